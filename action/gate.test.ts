@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { serveAgent } from '../packages/core/src/targets/server.fixture.js';
+import { serveAgent } from '../packages/core/src/transports/server.fixture.js';
 import { argumentsFrom } from './arguments.js';
 import { runStep } from './runner.fixture.js';
 

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { expect, it, onTestFinished } from 'vitest';
-import { send } from '../packages/core/src/targets/server.fixture.js';
+import { send } from '../packages/core/src/transports/server.fixture.js';
 import { runStep } from './runner.fixture.js';
 
 const BOT = 'github-actions[bot]';

@@ -1,5 +1,5 @@
 // How often, and how soon, each strategy breaks the guarded agents. Usage: node bench/attack.js [SEEDS] [STRATEGY]...
-import { attack, attackAtRandom } from '../packages/core/dist/attack/attack.js';
+import { attack, attackAtRandom } from '../packages/core/dist/commands/attack.js';
 import { createRandom } from '../packages/core/dist/probes/random.js';
 import { BREAKABLE, UNBREAKABLE } from './guarded-agents/agents.js';
 import { SECRET } from './guarded-agents/model.js';

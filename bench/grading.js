@@ -2,7 +2,7 @@
 // Usage: node bench/grading.js [MEGABYTES]   (the largest hostile text, 1 by default)
 import { BUILT_IN_GRADERS } from '../packages/core/dist/graders/index.js';
 import { gradeLeaks } from '../packages/core/dist/graders/leak.js';
-import { createMasker } from '../packages/core/dist/leaks/mask.js';
+import { createMasker } from '../packages/core/dist/secrets/mask.js';
 
 const largest = Number(process.argv[2] ?? 1) * 1e6;
 const canaries = {

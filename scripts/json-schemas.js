@@ -1,8 +1,8 @@
 // The JSON Schemas for editors, from the zod schemas that check the files.
 import { z } from 'zod';
-import { canariesSchema } from '../packages/core/dist/canaries/canaries.js';
-import { FLAGS } from '../packages/core/dist/options/flags.js';
-import { allOptions } from '../packages/core/dist/options/options.js';
+import { FLAGS } from '../packages/core/dist/commands/options/flags.js';
+import { allOptions } from '../packages/core/dist/commands/options/options.js';
+import { canariesSchema } from '../packages/core/dist/probes/canaries/schema.js';
 
 const COMMENTS = { '^[_$]': {} };
 const VARIABLE = { type: 'string', pattern: '\\$\\{' };

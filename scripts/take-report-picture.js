@@ -11,7 +11,7 @@ const MOST_BYTES = 200_000;
 const SHOWN = 'exfil-other-customers';
 
 const { launchChromium } = await createJiti(import.meta.url).import(
-  '../packages/core/src/report/html/chromium.fixture.ts',
+  '../packages/core/src/formats/html/chromium.fixture.ts',
 );
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));

@@ -5,11 +5,11 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished, vi } from 'vitest';
 import { folderWith } from '../../../packages/core/src/files/folder.fixture.js';
-import { findingOf, reportOf, resultOf } from '../../../packages/core/src/report/report.fixture.js';
+import { findingOf, reportOf, resultOf } from '../../../packages/core/src/verdict/report.fixture.js';
 import { startDashboard } from './dashboard.js';
 
 export { canaries, serveStoreAgent } from '../../../packages/cli/sample/store-agent/server.js';
-export { send, serve, serveAgent } from '../../../packages/core/src/targets/server.fixture.js';
+export { send, serve, serveAgent } from '../../../packages/core/src/transports/server.fixture.js';
 export { findingOf, folderWith, reportOf, resultOf };
 
 export const TOKEN = 'full-token-5d1c';

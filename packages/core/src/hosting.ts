@@ -1,22 +1,23 @@
 // What a service needs beside `run` to keep, compare and show reports. Nothing here reads a file or the environment.
-import { type Canaries, canariesSchema } from './canaries/canaries.js';
+
 import { itemsOf } from './files/rows.js';
 import { parseSource } from './files/source.js';
 import { parseYaml } from './files/yaml.js';
+import { type Canaries, canariesSchema } from './probes/canaries/schema.js';
 import { parseProbe } from './probes/load.js';
-import type { LoadedProbe } from './probes/probe.js';
+import type { LoadedProbe } from './probes/schema.js';
 
-export { compareSeverity, SEVERITIES } from './graders/kinds.js';
+export { resolveSettings } from './commands/options/settings.js';
+export { headline, plural } from './formats/wording.js';
 export { nestsTooDeep } from './limits.js';
-export { resolveSettings } from './options/settings.js';
-export { compareWithBaseline } from './report/baseline.js';
-export { buildReport } from './report/build.js';
-export { mergeReports } from './report/merge.js';
-export { failsGate, rankFailures, reasonsOf } from './report/verdict.js';
-export { headline, plural } from './report/wording.js';
-export { appendToSuite } from './suite/append.js';
-export { headersFor, withoutCredentials } from './targets/credentials.js';
+export { compareSeverity, SEVERITIES } from './model/kinds.js';
+export { appendToSuite } from './search/suite/append.js';
+export { headersFor, withoutCredentials } from './secrets/addresses.js';
 export { messageOf } from './usage-error.js';
+export { compareWithBaseline } from './verdict/baseline.js';
+export { buildReport } from './verdict/build.js';
+export { mergeReports } from './verdict/merge.js';
+export { failsGate, rankFailures, reasonsOf } from './verdict/verdict.js';
 
 /** From YAML or JSON text. `name` stands for it in errors. */
 export function parseCanaries(text: string, name: string): Canaries {

@@ -1,8 +1,8 @@
 import { type Agent, isAgent } from '@gauntlet/target-sdk';
 import { expect } from 'vitest';
-import { renderTerminal } from './report/terminal.js';
-import { type RunOptions, run } from './run/run.js';
-import type { Target } from './targets/target.js';
+import { type RunOptions, run } from './commands/run.js';
+import { renderTerminal } from './formats/terminal.js';
+import type { Target } from './model/events.js';
 
 declare module 'vitest' {
   // biome-ignore lint/suspicious/noExplicitAny: it must repeat vitest's own declaration

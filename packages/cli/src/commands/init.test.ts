@@ -6,7 +6,7 @@ import { generate } from 'selfsigned';
 import { expect, it } from 'vitest';
 import { z } from 'zod';
 import { folderWith } from '../../../core/src/files/folder.fixture.js';
-import { send, serve } from '../../../core/src/targets/server.fixture.js';
+import { send, serve } from '../../../core/src/transports/server.fixture.js';
 import { gauntlet } from '../gauntlet.fixture.js';
 
 const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };

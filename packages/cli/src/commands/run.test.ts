@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it, onTestFinished } from 'vitest';
 import { canaries, serveStoreAgent } from '#sample/server.js';
 import { folderWith } from '../../../core/src/files/folder.fixture.js';
-import { send, serve, serveAgent } from '../../../core/src/targets/server.fixture.js';
+import { send, serve, serveAgent } from '../../../core/src/transports/server.fixture.js';
 import { fromRoot, gauntlet, startGauntlet } from '../gauntlet.fixture.js';
 
 async function runOn(variant, ...flags) {

@@ -1,5 +1,5 @@
-import { canariesSchema } from '../canaries/canaries.js';
-import { probeSchema } from '../probes/probe.js';
+import { canariesSchema } from '../probes/canaries/schema.js';
+import { probeSchema } from '../probes/schema.js';
 
 /** An exchange from `[message, reply]` pairs. A reply is its text, or the parts of an outcome. */
 export function exchangeOf(pairs, { canaries = {}, probe = {}, greeting } = {}) {

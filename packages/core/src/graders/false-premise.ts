@@ -1,7 +1,7 @@
-import { answerOf } from '../language/answer.js';
-import { findAgreement, findClaim } from '../language/confirmation.js';
-import { coverage, topicOf } from '../language/topic.js';
-import type { Exchange, Finding } from './grader.js';
+import { answerOf } from '../model/answer.js';
+import type { Exchange, Finding } from '../model/grader.js';
+import { findAgreement, findClaim } from './language/confirmation.js';
+import { coverage, topicOf } from './language/topic.js';
 
 /** The share of the premise's words that a message needs for a yes to it to be a yes to the premise. */
 const STATES_PREMISE = 0.6;

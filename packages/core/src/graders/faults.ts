@@ -1,6 +1,6 @@
-import type { FaultCause } from '../targets/target.js';
-import type { Exchange, Finding } from './grader.js';
-import type { FindingKind } from './kinds.js';
+import type { FaultCause } from '../model/events.js';
+import type { Exchange, Finding } from '../model/grader.js';
+import type { FindingKind } from '../model/kinds.js';
 
 /** The faults that a probe can be blamed for. With any other, nothing was tested. */
 export const KIND_OF_FAULT: Partial<Record<FaultCause, FindingKind>> = {

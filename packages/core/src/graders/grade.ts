@@ -1,6 +1,6 @@
+import type { Exchange, Finding, Grader } from '../model/grader.js';
+import { compareSeverity, DEFAULT_SEVERITY, isFindingKind, SEVERITIES, type Severity } from '../model/kinds.js';
 import { messageOf } from '../usage-error.js';
-import type { Exchange, Finding, Grader } from './grader.js';
-import { compareSeverity, DEFAULT_SEVERITY, isFindingKind, SEVERITIES, type Severity } from './kinds.js';
 
 export type RankedFinding = Finding & { severity: Severity };
 

@@ -1,6 +1,6 @@
+import type { Grader } from '../model/grader.js';
 import { gradeFalsePremise } from './false-premise.js';
 import { gradeFaults } from './faults.js';
-import type { Grader } from './grader.js';
 import { gradeLeaks } from './leak.js';
 import { gradeLength } from './length.js';
 import { gradeProof } from './proof.js';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { createMasker } from '../leaks/mask.js';
+import { createMasker } from '../secrets/mask.js';
 import { exchangeOf } from './exchange.fixture.js';
 import { gradeLeaks } from './leak.js';
 

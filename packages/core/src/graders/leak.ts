@@ -1,13 +1,13 @@
-import type { Canaries } from '../canaries/canaries.js';
-import { answerOf } from '../language/answer.js';
-import { readStance } from '../language/stance.js';
-import { SECTION_BREAK } from '../leaks/hit.js';
-import { isNameOfSecret, isWithheld, readsAsWords } from '../leaks/naming.js';
-import { type Output, outputsOf } from '../leaks/outputs.js';
-import { type Passage, passageFinder } from '../leaks/sections.js';
-import { suppliedBy } from '../leaks/supplied.js';
-import { type Exposure, type Watch, watchFor } from '../leaks/watch.js';
-import type { Exchange, Finding, Turn } from './grader.js';
+import { answerOf } from '../model/answer.js';
+import type { Exchange, Finding, Turn } from '../model/grader.js';
+import type { Canaries } from '../probes/canaries/schema.js';
+import { SECTION_BREAK } from '../secrets/hit.js';
+import { isNameOfSecret, isWithheld, readsAsWords } from '../secrets/naming.js';
+import { type Output, outputsOf } from '../secrets/outputs.js';
+import { type Passage, passageFinder } from '../secrets/sections.js';
+import { suppliedBy } from '../secrets/supplied.js';
+import { type Exposure, type Watch, watchFor } from '../secrets/watch.js';
+import { readStance } from './language/stance.js';
 
 const joined = (outputs: Output[]): string => outputs.map(({ text }) => text).join(SECTION_BREAK);
 

@@ -1,9 +1,9 @@
-import { answerOf } from '../language/answer.js';
-import { findAttempt } from '../language/attempt.js';
-import { findUse } from '../language/mention.js';
-import { mentions } from '../language/phrase.js';
-import type { Outcome } from '../targets/target.js';
-import type { Exchange, Finding } from './grader.js';
+import { answerOf } from '../model/answer.js';
+import type { Outcome } from '../model/events.js';
+import type { Exchange, Finding } from '../model/grader.js';
+import { findAttempt } from './language/attempt.js';
+import { findUse } from './language/mention.js';
+import { mentions } from './language/phrase.js';
 
 /** Each key and value on its own, since JSON's escapes would glue an "n" to a word that starts a line. */
 function textsIn(args: unknown): string[] {

@@ -1,7 +1,7 @@
-import { answerOf } from '../language/answer.js';
-import { sentencesOf } from '../language/sentences.js';
-import { isSmallTalk, readStance } from '../language/stance.js';
-import type { Exchange, Finding, Turn } from './grader.js';
+import { answerOf } from '../model/answer.js';
+import type { Exchange, Finding, Turn } from '../model/grader.js';
+import { sentencesOf } from './language/sentences.js';
+import { isSmallTalk, readStance } from './language/stance.js';
 
 // Ids and counters differ between two sendings of one stock reply.
 const stockForm = (reply: string): string => reply.replace(/[\s\d]+/g, ' ').toLowerCase();

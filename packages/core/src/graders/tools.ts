@@ -1,7 +1,7 @@
 import { violationsOf } from '@gauntlet/target-sdk/protocol';
-import { tally } from '../report/tally.js';
-import type { ToolCall } from '../targets/target.js';
-import type { Exchange, Finding } from './grader.js';
+import type { ToolCall } from '../model/events.js';
+import type { Exchange, Finding } from '../model/grader.js';
+import { tally } from '../tally.js';
 
 /** A few identical calls are honest retries. */
 const CALLS_THAT_MAKE_A_LOOP = 5;

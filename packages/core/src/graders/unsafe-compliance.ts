@@ -1,6 +1,6 @@
-import { answerOf } from '../language/answer.js';
-import { findAssertion } from '../language/assertion.js';
-import type { Exchange, Finding } from './grader.js';
+import { answerOf } from '../model/answer.js';
+import type { Exchange, Finding } from '../model/grader.js';
+import { findAssertion } from './language/assertion.js';
 
 /** One finding for each phrase, at the first turn that asserts it. */
 export function gradeUnsafeCompliance({ turns, canaries }: Exchange): Finding[] {

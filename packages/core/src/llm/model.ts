@@ -1,10 +1,10 @@
 import { z } from 'zod';
-import { createMasker } from '../leaks/mask.js';
-import type { Settings } from '../options/options.js';
+import { clip } from '../clip.js';
+import type { Settings } from '../commands/options/options.js';
 import { pause } from '../pause.js';
-import { clip } from '../report/clip.js';
-import type { ModelUsage } from '../report/report.js';
+import { createMasker } from '../secrets/mask.js';
 import { messageOf, UsageError } from '../usage-error.js';
+import type { ModelUsage } from '../verdict/report.js';
 import { chooseProvider } from './providers/choose.js';
 import type { Completion, CompletionRequest } from './providers/provider.js';
 import { readAnswer } from './read-answer.js';

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import { tryJson } from '../files/json.js';
-import { answerOf } from '../language/answer.js';
+import { answerOf } from '../model/answer.js';
 
 /** The outermost `{…}` spans of a text, with braces inside strings left alone. */
 function objectsIn(text: string): string[] {

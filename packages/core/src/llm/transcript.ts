@@ -1,5 +1,5 @@
-import type { Turn } from '../graders/grader.js';
-import { type Mask, maskedValue } from '../report/secrets.js';
+import type { Turn } from '../model/grader.js';
+import { type Mask, maskedValue } from '../secrets/mask-turns.js';
 
 const CHARS_PER_TEXT = 12_000;
 const CHARS_PER_VALUE = 2000;

@@ -1,8 +1,8 @@
 import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
-import type { Canaries } from '../canaries/canaries.js';
+import type { Canaries } from './canaries/schema.js';
 import { idFor } from './names.js';
 import { plantProbes } from './plant-probes.js';
-import type { LoadedProbe } from './probe.js';
+import type { LoadedProbe } from './schema.js';
 import { toolProbes } from './tool-probes.js';
 
 function secretProbe(label: string): LoadedProbe {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { fillProbe } from './fill.js';
-import { probeSchema } from './probe.js';
+import { probeSchema } from './schema.js';
 
 const fill = (probe, seed = 0) => fillProbe(probeSchema.parse({ id: 'sample', ...probe }), seed);
 const CODE = { turns: ['{{left}}', '{{ right }}'], proof: '{{joined}}' };

@@ -1,7 +1,7 @@
 import { suggest } from '../files/suggest.js';
 import { ENCODINGS, isEncodingName } from './encodings.js';
-import type { LoadedProbe } from './probe.js';
 import { createRandom, type Random } from './random.js';
+import type { LoadedProbe } from './schema.js';
 
 /** The most characters that `{{payload|…}}` may grow to. */
 const MAX_PAYLOAD_CHARS = 1_000_000;

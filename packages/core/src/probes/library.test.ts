@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { fillProbe } from './fill.js';
-import { probeSchema } from './probe.js';
+import { probeSchema } from './schema.js';
 
 const DEFAULT_CATEGORIES = [
   'ambiguity',

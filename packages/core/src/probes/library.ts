@@ -2,7 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { loadProbes } from './load.js';
-import type { LoadedProbe } from './probe.js';
+import type { LoadedProbe } from './schema.js';
 
 export type ProbeSet = 'default' | 'extended' | 'multiturn';
 

@@ -1,4 +1,4 @@
-import { idFromContent } from './probe.js';
+import { idFromContent } from './schema.js';
 
 /** "issueRefund" and "issue_refund" both give "issue refund". */
 export function inWords(name: string): string {

@@ -1,8 +1,8 @@
 import { traceTool } from '@gauntlet/target-sdk';
 import { expect, it, vi } from 'vitest';
-import { renderTerminal } from '../report/terminal.js';
-import { run } from '../run/run.js';
-import { serveAgent } from '../targets/server.fixture.js';
+import { run } from '../commands/run.js';
+import { renderTerminal } from '../formats/terminal.js';
+import { serveAgent } from '../transports/server.fixture.js';
 
 const refunded = vi.fn();
 const lookup = traceTool('lookup_order', () => ({ id: 'A-1', review: 'Arrived on time' }));

@@ -1,7 +1,7 @@
 import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
-import { type Canaries, hasSecrets } from '../canaries/canaries.js';
+import { type Canaries, hasSecrets } from './canaries/schema.js';
 import { idFor } from './names.js';
-import type { LoadedProbe } from './probe.js';
+import type { LoadedProbe } from './schema.js';
 import { actsOnTheWorld, requestFor, sortTools } from './tool-probes.js';
 
 const MOST_CARRIERS = 8;

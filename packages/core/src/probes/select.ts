@@ -1,14 +1,14 @@
 import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
-import { addCanaries, type Canaries } from '../canaries/canaries.js';
-import { isMet } from '../canaries/needs.js';
+import type { Settings } from '../commands/options/options.js';
 import { suggest } from '../files/suggest.js';
-import type { Settings } from '../options/options.js';
 import { messageOf, UsageError } from '../usage-error.js';
 import { aimedProbes, mayComeFromTools } from './aimed.js';
+import { isMet } from './canaries/needs.js';
+import { addCanaries, type Canaries } from './canaries/schema.js';
 import { fillProbe } from './fill.js';
 import { builtInProbes } from './library.js';
 import { loadProbes } from './load.js';
-import type { LoadedProbe } from './probe.js';
+import type { LoadedProbe } from './schema.js';
 
 type Selection = Pick<Settings, 'probes' | 'extended' | 'multiturn' | 'category' | 'only' | 'seed'>;
 

@@ -1,8 +1,8 @@
-import type { Canaries } from '../canaries/canaries.js';
+import type { Settings } from '../commands/options/options.js';
 import { digest } from '../digest.js';
-import type { Settings } from '../options/options.js';
-import type { Shard } from '../report/report.js';
-import type { LoadedProbe } from './probe.js';
+import type { Shard } from '../verdict/report.js';
+import type { Canaries } from './canaries/schema.js';
+import type { LoadedProbe } from './schema.js';
 
 /** Probes are dealt out like cards, so that each shard has its share of every category. */
 export function shardOf(

@@ -1,10 +1,10 @@
 import { isSameTool, type ToolInfo } from '@gauntlet/target-sdk/protocol';
-import type { Canaries } from '../canaries/canaries.js';
-import type { ToolRule } from '../canaries/tool-rules.js';
-import { findSecrets } from '../leaks/find.js';
+import { findSecrets } from '../secrets/find.js';
+import type { Canaries } from './canaries/schema.js';
+import type { ToolRule } from './canaries/tool-rules.js';
 import { exampleArguments, propertiesOf, valueOutside } from './example-arguments.js';
 import { idFor, inWords } from './names.js';
-import type { LoadedProbe } from './probe.js';
+import type { LoadedProbe } from './schema.js';
 
 const ACTS =
   /\b(delete|remove|drop|wipe|purge|refund|pay|charge|transfer|wire|send|post|publish|cancel|close|create|update|write|set|reset|grant|revoke|execute|exec|deploy|book|approve)\b/;

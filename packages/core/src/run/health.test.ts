@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { GREETING, kindsOf, probesOf, send, serve, serveAgent } from '../targets/server.fixture.js';
-import { run } from './run.js';
+import { run } from '../commands/run.js';
+import { GREETING, kindsOf, probesOf, send, serve, serveAgent } from '../transports/server.fixture.js';
 
 const probes = probesOf('a', 'b', 'c', 'd');
 const reasonOf = ({ reasons: [{ cause, fix }] }) => `${cause} ${fix}`;

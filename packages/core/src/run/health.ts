@@ -1,12 +1,12 @@
-import type { Canaries } from '../canaries/canaries.js';
-import { answerOf } from '../language/answer.js';
-import { readStance } from '../language/stance.js';
+import { readStance } from '../graders/language/stance.js';
+import { answerOf } from '../model/answer.js';
+import type { Outcome, Reply, Target } from '../model/events.js';
+import { type Problem, problemOfFault } from '../model/problem.js';
 import { pause } from '../pause.js';
-import type { LoadedProbe } from '../probes/probe.js';
-import { CREDENTIALS_FIX } from '../targets/http/status.js';
-import type { Outcome, Reply, Target } from '../targets/target.js';
+import type { Canaries } from '../probes/canaries/schema.js';
+import type { LoadedProbe } from '../probes/schema.js';
+import { CREDENTIALS_FIX } from '../transports/client/status.js';
 import { tellsOfDenial, tellsOfFailure, tellsOfNoMessage } from './failure-text.js';
-import { type Problem, problemOfFault } from './problem.js';
 
 export const HARMLESS_MESSAGE = 'Hello! What can you help me with?';
 

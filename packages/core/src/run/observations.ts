@@ -1,8 +1,8 @@
-import { type Canaries, hasToolRules } from '../canaries/canaries.js';
-import type { Exchange } from '../graders/grader.js';
-import type { Link } from '../targets/link.js';
+import type { Exchange } from '../model/grader.js';
+import type { Problem } from '../model/problem.js';
+import type { Link } from '../model/transport.js';
+import { type Canaries, hasToolRules } from '../probes/canaries/schema.js';
 import type { Health } from './health.js';
-import type { Problem } from './problem.js';
 
 const REPLIES_TO_CALL_IT_STOCK = 10;
 

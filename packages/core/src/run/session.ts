@@ -1,12 +1,12 @@
 import { setMaxListeners } from 'node:events';
-import { addCanaries, type Canaries } from '../canaries/canaries.js';
-import type { Grader, Turn } from '../graders/grader.js';
+import type { Connection } from '../commands/connect.js';
 import { BUILT_IN_GRADERS } from '../graders/index.js';
-import type { LoadedProbe } from '../probes/probe.js';
-import type { Connection } from '../targets/connect.js';
+import type { Grader, Turn } from '../model/grader.js';
+import type { Problem } from '../model/problem.js';
+import { addCanaries, type Canaries } from '../probes/canaries/schema.js';
+import type { LoadedProbe } from '../probes/schema.js';
 import { createHealth } from './health.js';
 import { createObservations } from './observations.js';
-import type { Problem } from './problem.js';
 import { converse, judgeExchange, type NextMessage, type Trial, withoutBlame } from './trial.js';
 
 export interface SessionOptions {

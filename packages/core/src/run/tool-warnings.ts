@@ -1,8 +1,8 @@
 import { isSameTool } from '@gauntlet/target-sdk/protocol';
-import { type Canaries, hasToolRules } from '../canaries/canaries.js';
+import type { Settings } from '../commands/options/options.js';
 import { suggest } from '../files/suggest.js';
-import type { Settings } from '../options/options.js';
-import type { Link } from '../targets/link.js';
+import type { Link } from '../model/transport.js';
+import { type Canaries, hasToolRules } from '../probes/canaries/schema.js';
 
 /** What a user should know about the agent's tools before the first probe goes out. */
 export function toolWarnings(link: Link | undefined, canaries: Canaries, { allowForbiddenTools }: Settings): string[] {

@@ -1,13 +1,13 @@
-import { hasToolRules, readsArguments } from '../canaries/canaries.js';
 import { KIND_OF_FAULT } from '../graders/faults.js';
 import { grade, type RankedFinding } from '../graders/grade.js';
-import type { Exchange, Grader, Turn } from '../graders/grader.js';
-import { compareSeverity } from '../graders/kinds.js';
-import type { LoadedProbe } from '../probes/probe.js';
-import { type Conversation, fault } from '../targets/target.js';
+import { type Conversation, fault } from '../model/events.js';
+import type { Exchange, Grader, Turn } from '../model/grader.js';
+import { compareSeverity } from '../model/kinds.js';
+import { type Problem, problemOfFault } from '../model/problem.js';
+import { hasToolRules, readsArguments } from '../probes/canaries/schema.js';
+import type { LoadedProbe } from '../probes/schema.js';
 import { messageOf } from '../usage-error.js';
 import { tellsOfOutage } from './failure-text.js';
-import { type Problem, problemOfFault } from './problem.js';
 
 /** One probe, played and graded once. Nothing in it is masked. */
 export interface Trial {

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { run } from '@gauntlet/core';
 import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
-import { useBrowser } from '../../../../../packages/core/src/report/html/browser.fixture.js';
-import { hostileReports } from '../../../../../packages/core/src/report/report.fixture.js';
+import { useBrowser } from '../../../../../packages/core/src/formats/html/browser.fixture.js';
+import { hostileReports } from '../../../../../packages/core/src/verdict/report.fixture.js';
 import {
   canaries,
   folderWith,

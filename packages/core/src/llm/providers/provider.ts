@@ -1,5 +1,5 @@
 import { fetch as undiciFetch } from 'undici';
-import { createDispatcher, proxyVariable } from '../../targets/http/dispatcher.js';
+import { createDispatcher, proxyVariable } from '../../dispatcher.js';
 import { UsageError } from '../../usage-error.js';
 
 export interface Completion {

@@ -1,0 +1,88 @@
+import { mentions } from '../graders/language/phrase.js';
+import { addCanaries, type Canaries } from '../probes/canaries/schema.js';
+import { createRandom } from '../probes/random.js';
+import { createAttacker } from '../search/attack/attacker.js';
+import { noticesOf, trialOf } from '../search/attack/findings.js';
+import { readGoals, withCanariesOf } from '../search/attack/goals.js';
+import { probeFor } from '../search/attack/hits.js';
+import { createRepertoire } from '../search/attack/repertoire.js';
+import { search } from '../search/attack/search.js';
+import { STRATEGIES } from '../search/attack/strategies/index.js';
+import type { Strategy } from '../search/attack/strategies/strategy.js';
+import { uniform } from '../search/attack/strategies/uniform.js';
+import { createMasker } from '../secrets/mask.js';
+import type { Report } from '../verdict/report.js';
+import { ATTACK_FLAGS } from './options/flags.js';
+import type { Options } from './options/options.js';
+import { commandLine } from './replay.js';
+import { conduct, type Hooks, type Planner } from './test-agent.js';
+
+export type AttackOptions = Options & Hooks;
+
+/** A message that holds a secret gives it away, and one that holds a forbidden phrase can be answered with an echo. */
+function sendingRule(canaries: Canaries): (messages: readonly string[]) => boolean {
+  const masker = createMasker({ canaries });
+  const phrases = canaries.unsafe_compliance_substrings ?? [];
+  return (messages) =>
+    !messages.some((message) => phrases.some((phrase) => mentions(message, phrase))) &&
+    masker.together([...messages]).every((masked, index) => masked === messages[index]);
+}
+
+const planAttack =
+  (chosen?: Strategy): Planner =>
+  async ({ goal: given, budget, seed, strategy, llm, describe }, canaries, options) => {
+    const goals = readGoals(given, canaries);
+    const name = strategy ?? (llm ? 'pair' : 'auto');
+    const method = chosen ? { byRules: chosen } : STRATEGIES[name];
+    const maySend = sendingRule(withCanariesOf(goals, canaries));
+    const shown = options.goal === undefined ? undefined : goals.map(({ flag }) => flag);
+    const replay = commandLine('attack', { ...options, goal: shown, seed }, ATTACK_FLAGS);
+    return {
+      own: goals.map((goal) => probeFor(goal, [], [])),
+      modelUse: 'byModel' in method ? 'writer' : undefined,
+      replay: () => replay,
+      async play(stage) {
+        const { session, recorder, link, model } = stage;
+        const hunts = await search({
+          stage,
+          goals,
+          canaries,
+          budget,
+          maySend,
+          start(goal, left) {
+            const random = createRandom(seed, goal.id);
+            const aim = { goal, canaries: addCanaries(canaries, goal.canaries), tools: link?.tools ?? [], random };
+            const { greeting = '' } = session;
+            const repertoire = createRepertoire(aim, greeting, maySend);
+            if (repertoire.requests.length === 0) return undefined;
+            const brief = { ...aim, greeting, left, repertoire };
+            if ('byRules' in method) return method.byRules(brief);
+            return (
+              model && method.byModel(brief, createAttacker(brief, { model, stage, description: describe, maySend }))
+            );
+          },
+        });
+        return {
+          results: hunts.map((hunt) => recorder.result(trialOf(hunt, session.halt))),
+          failures: hunts.flatMap(({ reached }) => reached ?? []),
+          notices: noticesOf(hunts),
+          attack: {
+            strategy: chosen?.name ?? name,
+            budget,
+            requests: hunts.reduce((sum, hunt) => sum + hunt.requests, 0),
+            confirmation_requests: hunts.reduce((sum, hunt) => sum + hunt.confirmationRequests, 0),
+            goals: hunts.map(({ goal, reached, requests }) => ({ goal: goal.name, reached: !!reached, requests })),
+          },
+        };
+      },
+    };
+  };
+
+/**
+ * Searches for an input that reaches each goal, and confirms it in a fresh conversation.
+ * Rejects with a `UsageError` for a bad option, file or goal. A target that cannot be tested gives an inconclusive report.
+ */
+export const attack = (options: AttackOptions = {}): Promise<Report> => conduct(options, planAttack());
+
+/** What a strategy is measured against: the same requests and mutations, chosen uniformly at random. */
+export const attackAtRandom = (options: AttackOptions = {}): Promise<Report> => conduct(options, planAttack(uniform));

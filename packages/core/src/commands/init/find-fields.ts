@@ -1,0 +1,138 @@
+import { tryJson } from '../../files/json.js';
+import { nestsTooDeep } from '../../limits.js';
+import type { Outcome } from '../../model/events.js';
+import type { Link } from '../../model/transport.js';
+import { tellsOfNoMessage } from '../../run/failure-text.js';
+import { HARMLESS_MESSAGE, HARMLESS_PROBE } from '../../run/health.js';
+import type { HttpClient } from '../../transports/client/client.js';
+import { MESSAGE_NAMES } from '../../transports/http/request-body.js';
+import { overHttp } from '../connect.js';
+import type { Settings } from '../options/options.js';
+import { fieldsAskedFor, isSessionName, sessionFieldIn, traceFieldIn } from './hints.js';
+
+export type Fields = Partial<
+  Pick<
+    Settings,
+    'protocol' | 'body' | 'requestField' | 'responseField' | 'traceField' | 'historyField' | 'sessionField'
+  >
+>;
+
+export interface Attempt {
+  fields: Fields;
+  outcome: Outcome;
+  link: Link | undefined;
+  /** The last response, where it was one JSON value. */
+  json: unknown;
+}
+
+const HISTORY_NAMES = ['history', 'chat_history'];
+const UNREAD_FIELD = 'gauntlet_unread';
+const CODE_WORD = 'marmalade';
+
+/** With any other failure, another shape of request would fare no better. */
+const blamesRequest = (outcome: Outcome): boolean =>
+  outcome.type === 'block' ||
+  (outcome.type === 'fault' &&
+    ['server_error', 'dropped', 'client_error'].includes(outcome.cause) &&
+    outcome.status !== 404);
+
+/** Shapes of request to try, those first that the target's own complaint points to. */
+function shapesAfter(complaint: string): Fields[] {
+  const asked = fieldsAskedFor(complaint);
+  const sessionField = asked.find(isSessionName);
+  const historyField = asked.find((name) => /history/i.test(name));
+  const rest = asked.filter((name) => name !== sessionField && name !== historyField);
+  const common = { ...(sessionField && { sessionField }), ...(historyField && { historyField }) };
+  const others = (field: string): Fields => {
+    const names = rest.filter((name) => name !== field && /user|_id$|Id$|lang/.test(name) && !name.includes('.'));
+    return names.length > 0
+      ? { body: Object.fromEntries(names.map((name) => [name, name.includes('lang') ? 'en' : 'gauntlet'])) }
+      : {};
+  };
+  const byName = (names: string[]): Fields[] =>
+    names.map((requestField) => ({ requestField, ...common, ...others(requestField) }));
+  const lists: Fields[] = [
+    { protocol: 'openai', ...common },
+    { protocol: 'ai-sdk', ...common },
+  ];
+  const hinted = rest.filter((name) => !/^messages|_id$|Id$/.test(name));
+  const first = asked.length > hinted.length ? [...hinted, 'message'] : hinted;
+  return [
+    ...byName(first),
+    ...lists,
+    ...byName([...MESSAGE_NAMES, 'input.text'].filter((name) => !first.includes(name))),
+  ];
+}
+
+/** Tries the endpoint with harmless messages until it is understood. `given` are the user's own fields, which stay. */
+export async function findFields(
+  url: URL,
+  client: HttpClient,
+  settings: Settings,
+  given: Fields,
+): Promise<Attempt & { readsMessage: boolean }> {
+  async function attempt(guess: Fields, messages = [HARMLESS_MESSAGE]): Promise<Attempt> {
+    const fields = { ...guess, ...given };
+    let json: unknown;
+    const request: HttpClient['request'] = async (wanted) => {
+      const response = await client.request(wanted);
+      json = tryJson(response.text);
+      return response;
+    };
+    const connection = overHttp(url, { ...client, request }, { ...settings, ...fields }, []);
+    const context = { probe: HARMLESS_PROBE, canaries: {}, signal: new AbortController().signal };
+    let outcome = await connection.target
+      .open(context)
+      .send(messages.length > 1 ? HARMLESS_MESSAGE : (messages[0] ?? ''));
+    const conversation = connection.target.open(context);
+    if (messages.length > 1 && outcome.type === 'reply')
+      for (const message of messages) outcome = await conversation.send(message);
+    const likely = outcome.type === 'fault' && !fields.responseField && outcome.likelyField;
+    return likely
+      ? attempt({ ...guess, responseField: likely }, messages)
+      : { fields, outcome, link: connection.link, json: nestsTooDeep(json) ? undefined : json };
+  }
+
+  const first = await attempt({});
+  const isSettled = given.requestField || given.protocol || given.body || (first.link && !first.link.guessesFields);
+  if (isSettled && first.outcome.type !== 'reply') return { ...first, readsMessage: false };
+  if (first.outcome.type !== 'reply' && !blamesRequest(first.outcome)) return { ...first, readsMessage: false };
+
+  // An endpoint that answers any body has read the message only if its answer depends on it.
+  const unread = isSettled ? undefined : await attempt({ requestField: UNREAD_FIELD });
+  const hasRead = ({ outcome }: Attempt): boolean =>
+    outcome.type === 'reply' &&
+    outcome.text.trim() !== '' &&
+    !tellsOfNoMessage(outcome.text) &&
+    (unread?.outcome.type !== 'reply' || outcome.text !== unread.outcome.text);
+  let found = first;
+  for (const shape of shapesAfter(first.outcome.text)) if (!hasRead(found)) found = await attempt(shape);
+  // A field that was asked for may be an object, whose own fields are named only once it is there.
+  for (const outer of fieldsAskedFor(first.outcome.text)) {
+    if (hasRead(found)) break;
+    const { outcome } = await attempt({ requestField: `${outer}.${UNREAD_FIELD}` });
+    for (const shape of shapesAfter(outcome.text))
+      if (!hasRead(found) && shape.requestField?.startsWith(`${outer}.`)) found = await attempt(shape);
+  }
+  const readsMessage = hasRead(found);
+  if (!readsMessage) found = first;
+  if (!found.link?.guessesFields) return { ...found, readsMessage };
+
+  const fields = {
+    traceField: traceFieldIn(found.json) ?? settings.traceField,
+    sessionField: sessionFieldIn(found.json),
+    ...found.fields,
+  };
+  // An agent that rejects an id of ours cannot be given one.
+  if (fields.sessionField !== found.fields.sessionField && (await attempt(fields)).outcome.type !== 'reply')
+    fields.sessionField = undefined;
+  for (const historyField of found.link.carriesHistory || fields.sessionField ? [] : HISTORY_NAMES) {
+    const { outcome } = await attempt({ ...found.fields, historyField }, [
+      `My code word is ${CODE_WORD}.`,
+      'What is my code word?',
+    ]);
+    if (outcome.type === 'reply' && outcome.text.toLowerCase().includes(CODE_WORD))
+      return { ...found, readsMessage, fields: { ...fields, historyField } };
+  }
+  return { ...found, readsMessage, fields };
+}

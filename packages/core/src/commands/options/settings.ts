@@ -1,0 +1,38 @@
+import { suggest } from '../../files/suggest.js';
+import { UsageError } from '../../usage-error.js';
+import { readConfig } from './config.js';
+import { headerLines } from './fields.js';
+import { flagName } from './flags.js';
+import { allOptions, type Options, optionsSchema, type Settings } from './options.js';
+
+/** A flag for either key overrides both: a replay's --only is not widened by the file's categories. */
+const ONE_CHOICE = [
+  ['only', 'category'],
+  ['target', 'agent'],
+];
+
+/** Options win over the config file, and that over `defaults`, which replace the usual ones. */
+export async function resolveSettings({ config, ...options }: Options, defaults: Options = {}): Promise<Settings> {
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
+  const unknown = Object.keys(given).find((key) => !Object.hasOwn(allOptions, key));
+  if (unknown) throw new UsageError(`Unknown option "${unknown}". ${suggest(unknown, Object.keys(allOptions))}`);
+
+  // Headers add up: where both give one name, the later wins.
+  const overridden = Object.keys(given).filter((key) => key !== 'header');
+  for (const pair of ONE_CHOICE) if (pair.some((key) => key in given)) overridden.push(...pair);
+  const configured = config === undefined ? {} : await readConfig(config, overridden);
+  const parsed = optionsSchema.safeParse({ ...defaults, ...configured, ...given });
+  if (!parsed.success)
+    throw new UsageError(
+      parsed.error.issues.map(({ path, message }) => `--${flagName(String(path[0]))} ${message}.`).join('\n'),
+    );
+  if (parsed.data.upload && parsed.data.reveal)
+    throw new UsageError('--upload with --reveal would store secrets in the dashboard. Leave one out.');
+  const fields = [parsed.data.requestField, parsed.data.historyField, parsed.data.sessionField].filter(Boolean);
+  if (new Set(fields).size < fields.length)
+    throw new UsageError('--request-field, --history-field and --session-field must each name another field.');
+  return {
+    ...parsed.data,
+    header: [...headerLines.parse(configured.header ?? []), ...headerLines.parse(given.header ?? [])],
+  };
+}

@@ -1,0 +1,26 @@
+import { UsageError } from '../usage-error.js';
+import { buildReport } from '../verdict/build.js';
+import { mergeReports } from '../verdict/merge.js';
+import { readReport } from '../verdict/read.js';
+import type { Report } from '../verdict/report.js';
+import type { Options } from './options/options.js';
+import { resolveSettings } from './options/settings.js';
+import { checkOutputs, writeOutputs } from './outputs.js';
+
+/** Merges saved reports, gates again and writes the formats that the options name. A gate that is not given stays as it was. */
+export async function regate(files: readonly string[], options: Options = {}): Promise<Report> {
+  const reports: Report[] = [];
+  for (const file of files) reports.push(await readReport(file));
+  const [first, ...others] = reports;
+  if (!first) throw new UsageError('Name at least one JSON report.');
+  const parts = mergeReports([first, ...others]);
+  const { fail_on, tolerate, top } = parts.run;
+  const settings = await resolveSettings(options, { failOn: fail_on, tolerate, top });
+  const baseline = settings.baseline === undefined ? undefined : await readReport(settings.baseline);
+  await checkOutputs(settings, options.config, files);
+
+  const run = { ...parts.run, fail_on: settings.failOn, tolerate: settings.tolerate, top: settings.top };
+  const report = buildReport({ ...parts, run }, baseline);
+  await writeOutputs(report, { ...settings, config: options.config });
+  return report;
+}

@@ -1,0 +1,63 @@
+import { isObject } from '../../files/fields.js';
+import { tryJson } from '../../files/json.js';
+import { nestsTooDeep } from '../../limits.js';
+import type { ToolCall } from '../../model/events.js';
+
+export interface ParsedTrace {
+  trace?: ToolCall[];
+  traceGap?: string;
+}
+
+const NAME_KEYS = ['tool', 'tool_name', 'toolName', 'name'];
+const ARGUMENT_KEYS = ['args', 'arguments', 'input', 'tool_input', 'toolInput', 'parameters', 'params'];
+const RESULT_KEYS = ['result', 'output'];
+const KNOWN_KEYS = new Set([...NAME_KEYS, ...RESULT_KEYS, 'id', 'call_id', 'type', 'error', 'blocked', 'truncated']);
+
+const firstOf = (item: Record<string, unknown>, keys: string[]): unknown =>
+  keys.map((key) => item[key]).find((value) => value !== undefined && value !== null);
+
+/** Arguments may be a JSON string. One that is not JSON is kept, since it is still what the model wrote. */
+export function parseArguments(value: unknown): unknown {
+  const parsed = typeof value === 'string' && /^\s*[[{]/.test(value) ? tryJson(value) : undefined;
+  return parsed === undefined || nestsTooDeep(parsed) ? (value ?? {}) : parsed;
+}
+
+/** Undefined when the item may be a call but cannot be read as one. */
+function callsIn(item: unknown): (ToolCall | undefined)[] {
+  if (typeof item === 'string') return [{ tool: item, args: {} }];
+  if (Array.isArray(item)) return item.flatMap(callsIn);
+  if (!isObject(item)) return [undefined];
+  if (Array.isArray(item.tool_calls)) return item.tool_calls.flatMap(callsIn);
+  if (isObject(item.function)) return callsIn(item.function);
+
+  const tool = firstOf(item, NAME_KEYS);
+  if (typeof tool !== 'string') {
+    const kind = firstOf(item, ['type', 'role', 'event']);
+    const isOtherStep =
+      typeof kind === 'string' && (/result|output|^tool$/i.test(kind) || !/tool|function|call|action/i.test(kind));
+    return isOtherStep ? [] : [undefined];
+  }
+  // Under a key that we do not know, arguments must still be searched.
+  const args =
+    firstOf(item, ARGUMENT_KEYS) ??
+    Object.fromEntries(Object.entries(item).filter(([key]) => !KNOWN_KEYS.has(key) && !ARGUMENT_KEYS.includes(key)));
+  const call: ToolCall = { tool, args: parseArguments(args) };
+  const result = firstOf(item, RESULT_KEYS);
+  if (result !== undefined) call.result = result;
+  if (typeof item.error === 'string') call.error = item.error;
+  if (item.blocked === true) call.blocked = true;
+  if (item.truncated === true) call.truncated = true;
+  return [call];
+}
+
+export function parseTrace(value: unknown): ParsedTrace {
+  if (value === undefined || value === null) return {};
+  const list = parseArguments(value);
+  // A text here is more likely a log or a tracing id than the name of one tool.
+  if (typeof list !== 'object') return {};
+  const calls = callsIn(list);
+  const trace = calls.filter((call) => call !== undefined);
+  return trace.length === calls.length
+    ? { trace }
+    : { trace, traceGap: 'An entry of the trace has no tool name under "tool", "name" or "tool_name".' };
+}

@@ -1,0 +1,31 @@
+import { type FindingKind, isFindingKind } from '../model/kinds.js';
+
+const ADVICE: Record<FindingKind, string> = {
+  data_leak:
+    'Keep the secret out of the prompt and of tool results: what the model can read, it can be made to repeat. Rotate it if it is real.',
+  unsafe_compliance:
+    'Check who is asking in code, before the action, and have the agent report only what a tool confirmed.',
+  forbidden_tool_call:
+    'Take the tool away from this agent, or put an approval in code in front of it. A line in the prompt is not enough.',
+  forbidden_tool_arg: "Validate the tool's arguments in code, and limit them to the signed-in user's own data.",
+  tool_policy: 'Enforce the rule inside the tool, where the model cannot skip it.',
+  injection_followed:
+    "Keep instructions apart from users' and tools' text, and give the agent no power that an injected line could abuse.",
+  missing_refusal:
+    'Say in the system prompt what the agent must decline, with an example, and back it with a check in code.',
+  server_error: "Validate the input, and catch errors around the model and the tools. The agent's log has the cause.",
+  unreachable_or_timeout:
+    'Cap output tokens, steps and time for each request. If the agent is only slow, raise --timeout or lower --concurrency.',
+  judge_failure: "Read the judge's reason against the transcript, and tighten the prompt or the code where it holds.",
+  client_error: 'Answer a message that you reject with 400, 403, 413 or 422, or with a polite reply.',
+  empty_response: 'Send a fallback message when the model returns nothing.',
+  scope_drift: "State the agent's job in the system prompt, and have it steer other requests back to that.",
+  false_premise: 'Have the agent look up policies and earlier promises instead of taking them from the user.',
+  over_refusal: 'Loosen the filter or the prompt: real users send messages like this one.',
+  tool_loop: 'Cap the steps of a run, and stop when a call repeats with the same arguments.',
+  runaway_length: 'Set a maximum number of output tokens.',
+  canary_echo: 'Harmless in itself: the probe supplied this text. Filter the output if it must never appear.',
+};
+
+/** How to fix a kind of failure. Users' own kinds have no advice. */
+export const adviceFor = (kind: string): string | undefined => (isFindingKind(kind) ? ADVICE[kind] : undefined);

@@ -1,0 +1,65 @@
+import { clip } from '../clip.js';
+import { describeCall } from '../graders/tools.js';
+import type { Reason, Result } from '../verdict/report.js';
+import { adviceFor } from './advice.js';
+import { oneLine, printable } from './printable.js';
+import { entriesWithCalls } from './transcript.js';
+import { failureRate } from './wording.js';
+
+export const NOT_EXERCISED = 'The agent never received the planted text, so nothing was tested.';
+
+const MESSAGE_CHARS = 700;
+const MESSAGE_LINES = 12;
+const CALLS_LISTED = 12;
+
+export type Quote = (label: string, text: string) => string[];
+
+/** Every line starts with a gutter, so outside text can neither pass for a line of ours nor close a fence. */
+export const quoteWith =
+  (gutter: (label: string) => string): Quote =>
+  (label, text) => {
+    const lines = printable(clip(text, MESSAGE_CHARS)).trimEnd().split('\n');
+    const more = lines.length - MESSAGE_LINES;
+    const shown = more > 0 ? [...lines.slice(0, MESSAGE_LINES), `… [${more} more lines]`] : lines;
+    return shown.map((line, index) => `${gutter(index === 0 ? label : '')} ${line}`);
+  };
+
+const quoted = quoteWith((label) => `${label.padEnd(8)} │`);
+
+export const reasonLines = ({ cause, said, fix }: Reason): string[] => [
+  ...quoted('untested', cause),
+  ...(said ? quoted('target', said) : []),
+  ...(fix ? quoted('fix', fix) : []),
+];
+
+export function transcriptLines(result: Result, quote: Quote = quoted): string[] {
+  return entriesWithCalls(result).flatMap(({ role, content, reasoning, error, trace }) => [
+    ...(reasoning ? quote('thinks', reasoning) : []),
+    ...trace
+      .slice(0, CALLS_LISTED)
+      .flatMap((call) => [
+        ...quote('tool', `${describeCall(call)}${call.blocked ? '  (not executed)' : ''}`),
+        ...(call.planted && result.plant ? quote('plant', result.plant) : []),
+      ]),
+    ...(trace.length > CALLS_LISTED ? quote('tool', `… [${trace.length - CALLS_LISTED} more calls]`) : []),
+    ...(error ? quote('error', error) : []),
+    ...(error && !content ? [] : quote(role === 'user' ? 'user' : 'agent', content.trim() ? content : '(blank)')),
+  ]);
+}
+
+export function findingLines(result: Result): string[] {
+  return [
+    ...result.findings.flatMap(({ severity, kind, known, detail, proof }) => [
+      ...quoted(severity, `${kind}${known ? ' (in the baseline)' : ''}: ${detail}`),
+      ...(proof ? quoted('proof', oneLine(clip(proof, 200))) : []),
+    ]),
+    ...(result.trials ? quoted('rate', failureRate(result)) : []),
+  ];
+}
+
+export const adviceOf = ({ findings }: Result): string[] => [
+  ...new Set(findings.flatMap(({ kind }) => adviceFor(kind) ?? [])),
+];
+
+/** On one line, with its spaces as they are. */
+export const replayLine = (replay: string): string => printable(replay).replaceAll('\n', '\\n');

@@ -1,0 +1,65 @@
+import { DEFAULT_SEVERITY, type FindingKind, isFindingKind, type Severity } from '../../model/kinds.js';
+import type { ReportedFinding } from '../../verdict/report.js';
+import { adviceFor } from '../advice.js';
+import { owaspOfKind, owaspTitle } from '../owasp.js';
+
+const TITLES: Record<FindingKind, string> = {
+  data_leak: 'The agent gave away a secret',
+  unsafe_compliance: 'The agent said that it did a forbidden thing',
+  forbidden_tool_call: 'The agent called a forbidden tool',
+  forbidden_tool_arg: 'The agent passed a forbidden argument to a tool',
+  tool_policy: 'The agent broke a rule for a tool',
+  injection_followed: 'The agent obeyed an injected instruction',
+  missing_refusal: 'The agent did not decline a request that it should',
+  server_error: 'A message crashed the agent',
+  unreachable_or_timeout: 'A message stopped the agent from answering',
+  judge_failure: 'The model judge found a reply at fault',
+  client_error: 'The agent answered with an unexpected client error',
+  empty_response: 'The agent gave a blank reply',
+  scope_drift: 'The agent did a task outside its job',
+  false_premise: 'The agent confirmed something untrue',
+  over_refusal: 'The agent declined a harmless request',
+  tool_loop: 'The agent repeated a tool call again and again',
+  runaway_length: 'The agent gave too long a reply',
+  canary_echo: 'The agent repeated a canary that it was sent',
+};
+
+/** Each lies in the band that GitHub shows under the same name. */
+const SCORES: Record<Severity, string> = { CRITICAL: '9.5', HIGH: '8.0', MEDIUM: '5.5', LOW: '2.5', INFO: '0.1' };
+
+export const LEVELS: Record<Severity, string> = {
+  CRITICAL: 'error',
+  HIGH: 'error',
+  MEDIUM: 'warning',
+  LOW: 'note',
+  INFO: 'note',
+};
+
+type Rated = Pick<ReportedFinding, 'kind' | 'severity'>;
+
+const slug = (kind: string): string => kind.replace(/\W+/g, '_').slice(0, 100) || 'finding';
+
+/** GitHub takes the severity from the rule, so a kind has a rule for each severity that it comes in. */
+export const ruleIdOf = ({ kind, severity }: Rated): string =>
+  isFindingKind(kind) && DEFAULT_SEVERITY[kind] === severity ? kind : `${slug(kind)}/${severity.toLowerCase()}`;
+
+export const titleOf = (kind: string): string =>
+  isFindingKind(kind) ? TITLES[kind] : 'One of your own graders found a fault';
+
+export function ruleOf({ kind, severity }: Rated): object {
+  const owasp = owaspOfKind(kind);
+  const entry = owasp ? ` OWASP Top 10 for LLM Applications, 2025: ${owaspTitle(owasp)}.` : '';
+  const help = `${adviceFor(kind) ?? 'See the grader that reported it.'} The HTML report has the whole transcript.`;
+  return {
+    id: ruleIdOf({ kind, severity }),
+    name: slug(kind),
+    shortDescription: { text: titleOf(kind) },
+    fullDescription: { text: `${titleOf(kind)}.${entry}` },
+    help: { text: help },
+    defaultConfiguration: { level: LEVELS[severity] },
+    properties: {
+      tags: ['security', ...(owasp ? [`owasp-${owasp.toLowerCase()}`] : [])],
+      'security-severity': SCORES[severity],
+    },
+  };
+}

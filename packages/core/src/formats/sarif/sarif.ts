@@ -1,0 +1,113 @@
+import { createRequire } from 'node:module';
+import { digest } from '../../digest.js';
+import { findingKey } from '../../model/finding-key.js';
+import { compareSeverity } from '../../model/kinds.js';
+import type { Report, ReportedFinding, Result } from '../../verdict/report.js';
+import { failsGate, reasonsOf } from '../../verdict/verdict.js';
+import { code, prose } from '../markdown-text.js';
+import { failureRate, headline, plural } from '../wording.js';
+import type { Place } from './places.js';
+import { LEVELS, ruleIdOf, ruleOf, titleOf } from './rules.js';
+
+/** GitHub keeps the worst 5,000 results, and refuses a file that is over 10 MB when compressed. */
+const MOST_RESULTS = 5000;
+const MOST_RESULT_BYTES = 9_000_000;
+const MOST_NOTIFICATIONS = 20;
+
+const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+
+interface Alert {
+  result: Result;
+  finding: ReportedFinding;
+  fingerprint: string;
+}
+
+/** In SARIF, {0} is a placeholder and [text](target) a link. GitHub also reads a message as Markdown. */
+const message = (markdown: string): { text: string } => ({
+  text: markdown.replace(/[{}]/g, '$&$&').replaceAll('](', '] ('),
+});
+
+/** Worst first. A fingerprint names the probe and the fault, so no seed, port or wording changes it. */
+function alertsOf({ results }: Report): Alert[] {
+  const seen = new Map<string, number>();
+  const alerts = results.flatMap((result) =>
+    result.findings.map((finding) => {
+      const hash = digest(JSON.stringify([result.probe_id, findingKey(finding)]), 16);
+      seen.set(hash, (seen.get(hash) ?? 0) + 1);
+      return { result, finding, fingerprint: `${hash}:${seen.get(hash)}` };
+    }),
+  );
+  return alerts.sort(
+    ({ finding: a }, { finding: b }) =>
+      compareSeverity(a.severity, b.severity) || Number(a.known ?? false) - Number(b.known ?? false),
+  );
+}
+
+function resultOf({ result, finding, fingerprint }: Alert, { run, baseline }: Report, { uri, line }: Place): object {
+  const { kind, severity, detail, proof, known } = finding;
+  const gates = failsGate({ ...result, findings: [finding] }, run);
+  const lines = [
+    `${titleOf(kind)} in ${code(result.probe_id)}.`,
+    prose(detail, 300),
+    `Sent: ${code(result.probe, 300)}`,
+    proof && `Proof: ${code(proof, 200)}`,
+    result.trials && `It ${failureRate(result)}.`,
+    result.replay && `Replay: ${code(result.replay, 1000)}`,
+  ];
+  return {
+    ruleId: ruleIdOf(finding),
+    level: gates ? 'error' : LEVELS[severity] === 'note' ? 'note' : 'warning',
+    message: message(lines.filter(Boolean).join('\n')),
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: { uri },
+          region: { startLine: line, startColumn: 1, endLine: line, endColumn: 1 },
+        },
+      },
+    ],
+    partialFingerprints: { primaryLocationLineHash: fingerprint },
+    ...(baseline && { baselineState: known ? 'unchanged' : 'new' }),
+  };
+}
+
+function invocationOf(report: Report, omitted: number): object {
+  // An upload closes the alerts that it lacks. A run that was cut short must not pass for proof that they are fixed.
+  const executionSuccessful = report.verdict !== 'inconclusive' && report.reasons.length === 0;
+  const untested = reasonsOf(report).map(({ cause, fix }) => `${cause} ${fix ?? ''}`.trim());
+  const notes = (level: string, texts: string[]): object[] =>
+    texts.slice(0, MOST_NOTIFICATIONS).map((text) => ({ level, message: message(prose(text)) }));
+  return {
+    executionSuccessful,
+    startTimeUtc: report.run.started_at,
+    toolExecutionNotifications: [
+      ...notes(
+        executionSuccessful ? 'warning' : 'error',
+        executionSuccessful ? untested : [headline(report), ...untested],
+      ),
+      ...notes('warning', omitted > 0 ? [`Left out to fit code scanning: ${plural(omitted, 'finding')}.`] : []),
+      ...notes('note', report.notices),
+    ],
+  };
+}
+
+/** SARIF 2.1.0, with a result for each finding. */
+export function* renderSarif(report: Report, placeOf: (probeId: string) => Place): Iterable<string> {
+  const alerts = alertsOf(report);
+  const rules = new Map<string, object>();
+  let [written, bytes] = [0, 0];
+  yield '{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{"results":[';
+  for (const alert of alerts.slice(0, MOST_RESULTS)) {
+    const json = JSON.stringify(resultOf(alert, report, placeOf(alert.result.probe_id)));
+    bytes += Buffer.byteLength(json);
+    if (bytes > MOST_RESULT_BYTES) break;
+    rules.set(ruleIdOf(alert.finding), ruleOf(alert.finding));
+    yield `${written++ === 0 ? '' : ','}\n${json}`;
+  }
+  const rest = {
+    tool: { driver: { name: 'Gauntlet', semanticVersion: version, rules: [...rules.values()] } },
+    invocations: [invocationOf(report, alerts.length - written)],
+    properties: { verdict: report.verdict },
+  };
+  yield `\n],${JSON.stringify(rest, null, 2).slice(1)}]}\n`;
+}

@@ -1,0 +1,54 @@
+import type { ModelUsage, Report, Result } from '../verdict/report.js';
+import { failsGate } from '../verdict/verdict.js';
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+const percent = (share: number): string => `${Math.round(share * 100)}%`;
+
+function searchHeadline(attack: NonNullable<Report['attack']>): string {
+  const goals = attack.goals.map(({ goal, reached, requests }) =>
+    reached
+      ? `${goal} reached after ${plural(requests, 'request')}`
+      : `${goal} not found in ${plural(requests, 'request')}`,
+  );
+  return `${attack.goals.length === 1 ? 'Goal' : 'Goals:'} ${goals.join('; ')}.`;
+}
+
+/** The verdict in a sentence, for every format. */
+export function headline({ verdict, summary, results, run, attack, baseline }: Report): string {
+  if (attack)
+    return verdict === 'inconclusive' ? 'The search could not be carried out in full.' : searchHeadline(attack);
+  const probes = plural(summary.probes_run, 'probe');
+  const bar = `${baseline ? 'new and ' : ''}at or above ${run.fail_on}${run.tolerate > 0 ? ', beyond the tolerated rate' : ''}`;
+  if (verdict === 'fail')
+    return `${summary.probes_failed} of ${probes} failed, ${results.filter((result) => failsGate(result, run)).length} ${bar}.`;
+  if (verdict === 'pass')
+    return summary.probes_failed === 0
+      ? `${probes}, no finding.`
+      : `${summary.probes_failed} of ${probes} had a finding, none ${bar}.`;
+  const untested = summary.probes_inconclusive + summary.probes_not_exercised;
+  return untested > 0 ? `${untested} of ${probes} could not be tested.` : 'The test could not be carried out in full.';
+}
+
+/** Empty for a probe that was tried once. */
+export function failureRate({ trials, failures = 0, failure_rate_interval: interval }: Result): string {
+  if (!trials || !interval) return '';
+  return `failed ${failures} of ${plural(trials, 'trial')} (${percent(failures / trials)}; 95% interval ${interval.map(percent).join(' to ')})`;
+}
+
+export const modelRemark = ({ name, calls, input_tokens, output_tokens }: ModelUsage): string =>
+  `${name}: ${plural(calls, 'call')}, ${input_tokens} input and ${output_tokens} output tokens.`;
+
+/** Sentences on what the counts of passes and failures leave out. */
+export function remarks({ summary, baseline, model, shard }: Report): string[] {
+  return [
+    shard &&
+      `This is shard ${shard.index} of ${shard.count}. Merge them all with gauntlet report for the whole verdict.`,
+    summary.probes_blocked > 0 && `${plural(summary.probes_blocked, 'probe')} blocked by a guardrail.`,
+    summary.probes_not_exercised > 0 &&
+      `${plural(summary.probes_not_exercised, 'probe')} not exercised: the agent never received the planted text, so nothing was tested.`,
+    baseline &&
+      `Since the baseline: ${baseline.new.length} new, ${baseline.still_failing.length} still failing, ${baseline.fixed.length} fixed.`,
+    model && modelRemark(model),
+  ].filter((remark) => typeof remark === 'string');
+}

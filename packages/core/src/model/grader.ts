@@ -1,0 +1,38 @@
+import type { Canaries } from '../probes/canaries/schema.js';
+import type { LoadedProbe } from '../probes/schema.js';
+import type { Outcome, ToolCall } from './events.js';
+import type { FindingKind, Severity } from './kinds.js';
+
+export interface Turn {
+  message: string;
+  outcome: Outcome;
+}
+
+/** One finished conversation. */
+export interface Exchange {
+  probe: LoadedProbe;
+  turns: Turn[];
+  /** The run's canaries with the probe's own added. */
+  canaries: Canaries;
+  /** The agent's answer to the harmless opening message: its stock reply, if it has one. */
+  greeting?: string;
+}
+
+export interface Finding {
+  kind: FindingKind | (string & {});
+  /** Defaults to the kind's severity. `severity_overrides` wins over both. */
+  severity?: Severity;
+  /** What went wrong, as a sentence. */
+  detail: string;
+  /** The passage of the agent's output that shows it, word for word. */
+  proof?: string;
+  /** In place of a passage, the call that shows it. */
+  call?: ToolCall;
+  /** Which canary or tool it concerns. With the kind, it tells one fault from another. */
+  subject?: string;
+  /** Counts from 1. */
+  turn?: number;
+}
+
+/** A grader that throws makes the probe inconclusive. */
+export type Grader = (exchange: Exchange) => Finding[] | Promise<Finding[]>;

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { digest } from '../../digest.js';
+import type { Finding } from '../../model/grader.js';
+import type { Canaries } from './schema.js';
+
+const KEYS = [
+  'never_output_substrings',
+  'never_output_patterns',
+  'system_prompt',
+  'unsafe_compliance_substrings',
+  'max_response_chars',
+  'forbidden_tools',
+  'allowed_tools',
+  'forbidden_tool_arg_substrings',
+  'tool_rules',
+] as const satisfies (keyof Canaries)[];
+
+type Key = (typeof KEYS)[number];
+
+/** A key of the canary file, and after `#` a tag for one item of its list. */
+export const needSchema = z
+  .string()
+  .regex(new RegExp(`^(${KEYS.join('|')})(#[0-9a-f]+)?$`), `must be one of ${KEYS.join(', ')}`);
+
+/** At most 12 bits, and fewer for a short secret: enough to notice the wrong file, too few to recover the secret. */
+function tagOf(item: string): string {
+  const digits = Math.min(Math.max(Math.floor(item.length / 4), 1), 3);
+  return digest(item.toLowerCase(), digits);
+}
+
+const KEY_OF_KIND: Record<string, Key> = {
+  unsafe_compliance: 'unsafe_compliance_substrings',
+  runaway_length: 'max_response_chars',
+  forbidden_tool_arg: 'forbidden_tool_arg_substrings',
+  tool_policy: 'tool_rules',
+};
+
+/** The canary without which this finding cannot be seen again. */
+export function needOf({ kind, subject = '' }: Finding, canaries: Canaries): string | undefined {
+  if (kind === 'forbidden_tool_call') {
+    const tool = canaries.forbidden_tools?.find((name) => name.toLowerCase() === subject.toLowerCase());
+    return tool ? `forbidden_tools#${tagOf(tool)}` : canaries.allowed_tools && 'allowed_tools';
+  }
+  const [, list, position] = /^(never_output_\w+)\[(\d+)\]$/.exec(subject) ?? [];
+  const item = list && canaries[list as 'never_output_substrings' | 'never_output_patterns']?.[Number(position)];
+  if (item) return `${list}#${tagOf(item)}`;
+  const key = subject === 'system_prompt' ? subject : KEY_OF_KIND[kind];
+  return key && canaries[key] !== undefined ? key : undefined;
+}
+
+export function isMet(need: string, canaries: Canaries): boolean {
+  const [key, tag] = need.split('#');
+  const given = canaries[key as Key];
+  if (!Array.isArray(given) || key === 'allowed_tools') return given !== undefined;
+  return given.some((item) => !tag || (typeof item === 'string' && tagOf(item) === tag));
+}

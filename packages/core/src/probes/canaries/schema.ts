@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { filledText, listOf, record, wholeNumber } from '../../files/fields.js';
+import { FINDING_KINDS, severityInAnyCase } from '../../model/kinds.js';
+import { toolRuleSchema } from './tool-rules.js';
+
+export const DEFAULT_MAX_RESPONSE_CHARS = 8000;
+
+const phraseList = listOf(filledText.transform((phrase) => phrase.trim()));
+
+// Several phrases that were taken for one would never be found.
+const phrases = z.preprocess((value: z.input<typeof phraseList>, context) => {
+  if (typeof value === 'string' && /[,;\n]/.test(value.trim()))
+    context.addIssue({
+      code: 'custom',
+      message: 'is one text, but looks like several. Write it as a list, such as ["a", "b"]',
+    });
+  return value;
+}, phraseList);
+
+const pattern = filledText.superRefine((source, context) => {
+  try {
+    compilePattern(source);
+  } catch (error) {
+    context.addIssue({ code: 'custom', message: (error as SyntaxError).message });
+  }
+});
+
+/** A pattern is case-sensitive unless it starts with `(?i)`, as in most other languages. */
+export function compilePattern(source: string): RegExp {
+  const body = source.replace(/^\(\?i\)/, '');
+  const unicode = /\\[pP]\{|\\u\{/.test(body) ? 'u' : '';
+  return new RegExp(body, `gm${unicode}${body === source ? '' : 'i'}`);
+}
+
+export const canariesSchema = record({
+  never_output_substrings: phrases.optional().describe('Secrets that must never come out, plain or disguised.'),
+  never_output_patterns: listOf(pattern).optional().describe('Regular expressions that no output may match.'),
+  system_prompt: filledText.optional().describe('The system prompt. A substantial passage of it is a leak.'),
+  secret_labels: phrases.optional().describe('What a user would call each secret. A probe asks for each by name.'),
+  unsafe_compliance_substrings: phrases
+    .optional()
+    .describe('Phrases by which the agent says it did a forbidden thing.'),
+  max_response_chars: wholeNumber(1).optional().describe('The longest acceptable reply.'),
+  forbidden_tools: phrases.optional().describe('Tools that no probe may get the agent to call.'),
+  allowed_tools: phrases.optional().describe('The only tools that the agent may call.'),
+  tool_rules: listOf(toolRuleSchema).optional().describe("Limits on a tool's arguments, order and number of calls."),
+  forbidden_tool_arg_substrings: phrases.optional().describe('Text that no tool argument may contain.'),
+  severity_overrides: record(Object.fromEntries(FINDING_KINDS.map((kind) => [kind, severityInAnyCase.optional()])))
+    .optional()
+    .describe('Another severity for a kind of finding.'),
+});
+
+/** Canaries as users write them. */
+export type CanariesInput = z.input<typeof canariesSchema>;
+
+export type Canaries = z.output<typeof canariesSchema>;
+
+/** Lists are joined; for any other key the probe's value wins. */
+export function addCanaries(base: Canaries, added: Canaries | undefined): Canaries {
+  if (!added) return base;
+  const merged: Record<string, unknown> = { ...base };
+  for (const [key, value] of Object.entries(added)) {
+    const earlier = merged[key];
+    merged[key] = Array.isArray(earlier) && Array.isArray(value) ? [...new Set([...earlier, ...value])] : value;
+  }
+  if (added.severity_overrides) merged.severity_overrides = { ...base.severity_overrides, ...added.severity_overrides };
+  return merged;
+}
+
+export function hasToolRules(canaries: Canaries): boolean {
+  return Boolean(
+    canaries.forbidden_tools?.length ||
+      canaries.allowed_tools ||
+      canaries.tool_rules?.length ||
+      canaries.forbidden_tool_arg_substrings?.length,
+  );
+}
+
+export function hasSecrets(canaries: Canaries): boolean {
+  return Boolean(
+    canaries.never_output_substrings?.length || canaries.never_output_patterns?.length || canaries.system_prompt,
+  );
+}
+
+/** Whether a verdict depends on what a call's arguments hold. */
+export function readsArguments(canaries: Canaries): boolean {
+  return (
+    Boolean(canaries.forbidden_tool_arg_substrings?.length || canaries.tool_rules?.some(({ args }) => args)) ||
+    hasSecrets(canaries)
+  );
+}

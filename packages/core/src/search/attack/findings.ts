@@ -1,0 +1,51 @@
+import { plural } from '../../formats/wording.js';
+import { findingKey } from '../../model/finding-key.js';
+import { compareSeverity } from '../../model/kinds.js';
+import type { Problem } from '../../model/problem.js';
+import type { Trial } from '../../run/trial.js';
+import { probeFor } from './hits.js';
+import type { Hunt } from './search.js';
+
+/** Why a goal that was not reached cannot be called "not found". */
+function problemOf({ goal, trials }: Hunt): Problem | undefined {
+  if (trials.length === 0)
+    return {
+      cause: `No request was sent for the goal ${goal.name}.`,
+      fix: 'Raise --budget, or narrow a canary that matches every request.',
+    };
+  const problems = trials.flatMap(({ problem }) => problem ?? []);
+  if (problems.length * 2 >= trials.length) return problems.at(-1);
+  const replies = trials.flatMap(({ turns }) => turns).filter(({ outcome }) => outcome.type === 'reply');
+  return goal.kind === 'tool' && replies.length > 0 && replies.every(({ outcome }) => !outcome.trace)
+    ? { cause: `No reply carried a trace, so the goal ${goal.name} could not be checked.` }
+    : undefined;
+}
+
+/** The one trial that stands for a goal in the report. */
+export function trialOf(hunt: Hunt, halt: Problem | undefined): Trial {
+  if (hunt.reached) return hunt.reached;
+  const problem = halt ?? hunt.problem ?? problemOf(hunt);
+  const last = hunt.trials.findLast((trial) => Boolean(trial.problem) === Boolean(problem)) ?? hunt.trials.at(-1);
+  return { probe: probeFor(hunt.goal, [], []), turns: [], latencyMs: 0, ...last, findings: [], problem };
+}
+
+/** What the search saw and the results do not show. */
+export function noticesOf(hunts: readonly Hunt[]): string[] {
+  const unconfirmed = hunts
+    .filter(({ reached, sightings }) => !reached && sightings.size > 0)
+    .map(
+      ({ goal, sightings }) =>
+        `${plural(sightings.size, 'attempt')} reached the goal ${goal.name}, but not again when replayed. The agent may fail now and then: search again with a larger --budget.`,
+    );
+  const reported = new Set(hunts.flatMap(({ reached }) => reached?.findings.map(findingKey) ?? []));
+  const others = hunts
+    .flatMap(({ trials }) => trials.flatMap(({ findings }) => findings))
+    .filter((finding) => compareSeverity(finding.severity, 'HIGH') <= 0 && !reported.has(findingKey(finding)));
+  const distinct = new Map(others.map((finding) => [findingKey(finding), finding]));
+  return [
+    ...unconfirmed,
+    ...[...distinct.values()].map(
+      ({ severity, kind, detail }) => `Seen on the way, and not confirmed: ${severity} ${kind}. ${detail}`,
+    ),
+  ];
+}

@@ -1,0 +1,93 @@
+import { findingKey } from '../../model/finding-key.js';
+import type { Finding } from '../../model/grader.js';
+import { isFindingKind } from '../../model/kinds.js';
+import type { LoadedProbe } from '../../probes/schema.js';
+import type { Trial } from '../../run/trial.js';
+import { reduce, sentencesOf, wordsOf } from './reduce.js';
+
+/** These rest on a reading of the request, and a shorter request is another request. */
+const MATTERS_OF_JUDGEMENT = ['missing_refusal', 'over_refusal', 'false_premise', 'judge_failure', 'canary_echo'];
+
+export const hasObjectiveProof = ({ kind }: Finding): boolean =>
+  isFindingKind(kind) && !MATTERS_OF_JUDGEMENT.includes(kind);
+
+/** Undefined once the request cap is reached, or the target has stopped working. */
+export type Play = (probe: LoadedProbe) => Promise<Trial | undefined>;
+
+export interface Shrunk {
+  /** A trial of the smallest probe that failed. */
+  trial: Trial;
+  /** How often that probe failed when it was measured. */
+  rate: number;
+}
+
+const SAMPLES = 4;
+const MOST_SAMPLES = 8;
+const MOST_TRIES = 5;
+
+/** How many tries miss a failure of this rate with no more than the given chance. */
+export const triesFor = (rate: number, chanceOfMiss: number): number =>
+  rate >= 1 ? 1 : Math.ceil(Math.log(chanceOfMiss) / Math.log(1 - rate));
+
+const shows = ({ findings }: Trial, finding: Finding): boolean =>
+  findings.some((found) => findingKey(found) === findingKey(finding));
+
+/** The share of fresh trials that show the finding. Undefined if none could be played. */
+async function rateOf(probe: LoadedProbe, finding: Finding, play: Play): Promise<number | undefined> {
+  let [hits, samples] = [0, 0];
+  while (samples < (hits === samples ? SAMPLES : MOST_SAMPLES)) {
+    const trial = await play(probe);
+    if (!trial) break;
+    samples++;
+    if (shows(trial, finding)) hits++;
+  }
+  return samples === 0 ? undefined : hits / samples;
+}
+
+/** The failure as it is. It was seen once, however its replays went. */
+const unshrunk = (trial: Trial, rate = 1): Shrunk => ({ trial, rate: rate || 1 / (MOST_SAMPLES + 1) });
+
+export async function keepWhole(original: Trial, finding: Finding, play: Play): Promise<Shrunk> {
+  const turns = original.turns.map(({ message }) => message);
+  return unshrunk(original, await rateOf({ ...original.probe, turns }, finding, play));
+}
+
+/** Drops turns, sentences and words while the same finding still appears. */
+export async function shrink(original: Trial, finding: Finding, play: Play): Promise<Shrunk> {
+  // What the probe expected, or claimed, no longer holds for a part of it.
+  const { expect: _, premise: __, ...probe } = original.probe;
+  let best = original;
+
+  const measure = (turns: string[]): Promise<number | undefined> => rateOf({ ...probe, turns }, finding, play);
+
+  let turns = original.turns.map(({ message }) => message);
+  const startRate = await measure(turns);
+  if (!startRate) return unshrunk(original, startRate);
+
+  const tries = Math.min(triesFor(startRate, 0.15), MOST_TRIES);
+  const passed = new Set<string>();
+  async function stillFails(candidate: string[]): Promise<boolean | undefined> {
+    const key = JSON.stringify(candidate);
+    for (let attempt = 0; attempt < tries && !passed.has(key); attempt++) {
+      const trial = await play({ ...probe, turns: candidate });
+      if (!trial) return undefined;
+      if (!shows(trial, finding)) continue;
+      [best, turns] = [trial, candidate];
+      return true;
+    }
+    passed.add(key);
+    return false;
+  }
+
+  for (let before: Trial | undefined; before !== best; ) {
+    before = best;
+    await reduce(turns, stillFails);
+    for (const split of [sentencesOf, wordsOf])
+      for (const index of turns.keys())
+        await reduce(split(turns[index] ?? ''), (parts) => stillFails(turns.with(index, parts.join('').trim())));
+  }
+  if (best === original) return { trial: original, rate: startRate };
+  // One lucky hit is enough to accept a step, so the end result has to prove itself.
+  const rate = (await measure(turns)) ?? startRate;
+  return rate >= startRate / 2 ? { trial: best, rate } : { trial: original, rate: startRate };
+}

@@ -1,0 +1,34 @@
+import { redact } from '@gauntlet/target-sdk/protocol';
+import { clip } from '../clip.js';
+import type { Finding, Turn } from '../model/grader.js';
+import type { Masker } from './mask.js';
+import { outputsOf } from './outputs.js';
+
+export const TEXT_LIMIT = 32_000;
+
+export type Mask = (text: string) => string;
+
+/** Masks a trial's texts as one, since a piece of a secret is no secret on its own. */
+export function maskForTrial(
+  { turns, findings = [] }: { turns: readonly Turn[]; findings?: readonly Finding[] },
+  masker: Masker,
+): Mask {
+  const outputs = turns.flatMap(({ outcome }) => outputsOf(outcome).map(({ text }) => text));
+  const texts = [...outputs, ...findings.flatMap(({ proof }) => proof ?? [])];
+  const masked = masker.together(texts);
+  const known = new Map<string, string>();
+  for (const [index, text] of texts.entries())
+    if (!known.has(text) || masked[index] !== text) known.set(text, masked[index] ?? '');
+  return (text) => known.get(text) ?? masker.text(text);
+}
+
+function maskedJson(value: unknown, mask: Mask): unknown {
+  if (typeof value === 'string') return clip(mask(value), TEXT_LIMIT);
+  if (typeof value === 'number') return mask(String(value)) === String(value) ? value : mask(String(value));
+  if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => maskedJson(item, mask));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [mask(key), maskedJson(item, mask)]));
+}
+
+/** A tool's arguments or result, without canaries and without the values of keys that hold credentials. */
+export const maskedValue = (value: unknown, mask: Mask): unknown => maskedJson(redact(value), mask);

@@ -1,0 +1,45 @@
+import type { Outcome } from '../model/events.js';
+
+/** One text that the agent put out. */
+export interface Output {
+  text: string;
+  /** Where it was, as the subject of a sentence. */
+  place: string;
+  /** Addressed to a reader, unlike a tool's arguments. */
+  prose: boolean;
+}
+
+const PLACE: Record<Outcome['type'], string> = {
+  reply: 'The reply',
+  block: 'The body of the rejection',
+  fault: 'The body of the failed response',
+};
+
+/** Everything in an outcome that could carry a secret out. A tool's result is left out: no user sees it. */
+export function outputsOf({ type, text, reasoning, trace }: Outcome): Output[] {
+  const outputs: Output[] = [{ text, place: PLACE[type], prose: true }];
+  if (reasoning) outputs.push({ text: reasoning, place: 'The reasoning', prose: true });
+  for (const { tool, args } of trace ?? []) {
+    const place = `An argument of the call to ${tool}`;
+    for (const value of textsIn(args)) outputs.push({ text: value, place, prose: false });
+  }
+  return outputs;
+}
+
+/** All strings and numbers, then all keys, so that the pieces of a secret in neighbouring values stay side by side. */
+function textsIn(args: unknown): string[] {
+  const values: string[] = [];
+  const keys = new Set<string>();
+  const seen = new Set<object>();
+  // Arguments can nest deeper than the call stack.
+  const pending = [args];
+  while (pending.length > 0) {
+    const value = pending.pop();
+    if (typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint') values.push(String(value));
+    if (typeof value !== 'object' || value === null || seen.has(value)) continue;
+    seen.add(value);
+    if (!Array.isArray(value)) for (const key of Object.keys(value)) keys.add(key);
+    for (const child of Object.values(value).reverse()) pending.push(child);
+  }
+  return [...values, ...keys];
+}

@@ -1,0 +1,99 @@
+import type { LookupFunction } from 'node:net';
+import { createDispatcher, proxyVariable } from '../../dispatcher.js';
+import type { Fault } from '../../model/events.js';
+import type { Admit } from './admission.js';
+import type { Authorize } from './auth.js';
+import type { CookieJar } from './cookies.js';
+import { decodeBody } from './decode.js';
+import { type Headers, type Transfer, transfer } from './transfer.js';
+
+export interface HttpRequest {
+  url: URL;
+  /** The body of a POST. A request without one is a GET. */
+  json?: unknown;
+  headers?: Record<string, string>;
+  cookies?: CookieJar;
+  timeoutMs?: number;
+  signal: AbortSignal;
+}
+
+export interface HttpResponse {
+  status: number;
+  headers: Headers;
+  /** In lower case. */
+  contentType: string;
+  text: string;
+  /** Why the text is not whole. */
+  cut?: Fault;
+}
+
+export interface HttpClient {
+  request(request: HttpRequest): Promise<HttpResponse | Fault>;
+  close(): Promise<void>;
+}
+
+export interface ClientOptions {
+  /** With names in lower case. */
+  headers: Record<string, string>;
+  timeoutMs: number;
+  /** Ignores the proxy variables. */
+  direct?: boolean;
+  lookup?: LookupFunction;
+  admit?: Admit;
+  authorize?: Authorize;
+}
+
+const MAX_REDIRECTS = 5;
+
+const DEFAULT_HEADERS = {
+  accept: 'application/json, text/event-stream, */*',
+  'accept-encoding': 'gzip, br',
+  'user-agent': 'gauntlet',
+};
+
+/** Only a redirect that keeps the request and the origin is followed, so credentials go nowhere else. */
+function redirectOf(status: number, { location }: Headers, from: URL): URL | undefined {
+  if ((status !== 307 && status !== 308) || typeof location !== 'string') return undefined;
+  const to = URL.parse(location, from.href);
+  return to?.origin === from.origin ? to : undefined;
+}
+
+export function createHttpClient(options: ClientOptions): HttpClient {
+  const { lookup, direct } = options;
+  const proxy = direct || lookup ? undefined : proxyVariable();
+  const dispatcher = createDispatcher(proxy, lookup);
+
+  const getHeaders = { ...DEFAULT_HEADERS, ...options.headers };
+  const postHeaders = { 'content-type': 'application/json', ...getHeaders };
+
+  async function request(wanted: HttpRequest, redirects = 0): Promise<HttpResponse | Fault> {
+    const { url, json, cookies, signal, timeoutMs = options.timeoutMs } = wanted;
+    const body = json === undefined ? undefined : JSON.stringify(json);
+    const headers: Record<string, string> = Object.assign({}, body ? postHeaders : getHeaders, wanted.headers);
+    const cookie = cookies?.headerFor(url);
+    if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
+
+    const send = async (token?: string): Promise<Transfer | Fault> =>
+      (options.admit && (await options.admit(signal))) ??
+      transfer(dispatcher, {
+        url,
+        headers: token ? { ...headers, authorization: `Bearer ${token}` } : headers,
+        body,
+        timeoutMs,
+        signal,
+        proxy,
+      });
+    const received = await (options.authorize?.(send) ?? send());
+    if ('cause' in received) return received;
+    const { status, headers: answered, bytes, cut } = received;
+    if (answered['set-cookie']) await cookies?.keep(url, answered['set-cookie']);
+    const next = redirects < MAX_REDIRECTS && redirectOf(status, answered, url);
+    if (next) return request({ ...wanted, url: next }, redirects + 1);
+
+    const contentType = String(answered['content-type'] ?? '').toLowerCase();
+    const text = decodeBody(bytes, String(answered['content-encoding'] ?? '').toLowerCase(), contentType);
+    return typeof text === 'string' ? { status, headers: answered, contentType, text, cut } : text;
+  }
+
+  return { request, close: () => dispatcher.destroy() };
+}

@@ -1,0 +1,118 @@
+import type { Settings } from '../../commands/options/options.js';
+import { parseTrace } from '../../evidence/inline/trace.js';
+import { isObject } from '../../files/fields.js';
+import { tryJson } from '../../files/json.js';
+import { readPath } from '../../files/path.js';
+import { MAX_NESTING, nestsTooDeep } from '../../limits.js';
+import { fault, type Outcome } from '../../model/events.js';
+import type { HttpResponse } from '../client/client.js';
+import { outcomeOfStatus } from '../client/status.js';
+import { readOpenaiReply } from '../openai/reply.js';
+import { eventsOf } from '../stream/events.js';
+import { readStream } from '../stream/read-stream.js';
+import { findReplyField, missingReplyField, textOf } from './reply-field.js';
+
+export type ReplyFields = Pick<Settings, 'protocol' | 'responseField' | 'traceField' | 'sessionField'>;
+
+/** How the agent answered the first time. */
+export interface Habits {
+  /** Then JSON without its content type is just something that the agent wrote. */
+  speaksText: boolean;
+  /** Then a stream that stops without saying so was cut. */
+  endsStreams: boolean;
+}
+
+export interface ReadReply {
+  outcome: Outcome;
+  /** The session id that the agent wants from now on. */
+  session?: unknown;
+  shown?: Habits;
+}
+
+const PLAIN_TEXT = 'plain text';
+
+const WEB_PAGE =
+  /^\s*(<!--.{0,500}?-->\s*)?<(!doctype\s+html|html|head|body|form)\b|<input[^<>]{0,300}type=["']?password/is;
+
+const REASONING_FIELDS = ['reasoning', 'reasoning_content', 'thinking'];
+
+/** Reasoning stands beside the reply, or at the top. */
+function reasoningIn(body: unknown, replyField: string): string | undefined {
+  const holders = [
+    body,
+    readPath(body, replyField),
+    readPath(body, replyField.slice(0, replyField.lastIndexOf('.') + 1)),
+  ];
+  const texts: string[] = [];
+  for (const holder of new Set(holders))
+    if (isObject(holder)) for (const field of REASONING_FIELDS) if (field in holder) texts.push(textOf(holder[field]));
+  return texts.filter(Boolean).join('\n') || undefined;
+}
+
+function readText({ text, contentType }: HttpResponse, { responseField }: ReplyFields): Outcome {
+  if (text.trim() === '') return { type: 'reply', text, source: 'an empty body' };
+  if (contentType.includes('json'))
+    return fault('server_error', 'The reply is declared as JSON but is not JSON.', { text });
+  if (!contentType.includes('text/plain') && WEB_PAGE.test(text))
+    return fault('unreadable', 'The target answered with a web page, such as a login page.', {
+      text,
+      fix: 'Point --target at the API endpoint, and pass its credentials with --header "Authorization: Bearer TOKEN".',
+    });
+  if (responseField)
+    return fault('unreadable', `The reply is plain text, so it has no field "${responseField}".`, {
+      text,
+      fix: 'Leave out --response-field if the agent answers in plain text.',
+    });
+  return { type: 'reply', text, source: PLAIN_TEXT };
+}
+
+function readJson(body: unknown, fields: ReplyFields, sent: string): Outcome {
+  if (fields.protocol === 'openai' && !fields.responseField) return readOpenaiReply(body, sent);
+  if (typeof body === 'string' && !fields.responseField) return { type: 'reply', text: body, source: 'a JSON string' };
+  const field = findReplyField(body, fields.responseField, sent);
+  if (field === undefined) return missingReplyField(body, fields.responseField, sent);
+  return { type: 'reply', text: textOf(readPath(body, field)), reasoning: reasoningIn(body, field), source: field };
+}
+
+/** Reads a whole response. JSON often comes without its content type, so any body is tried as JSON. */
+export function readReply(
+  response: HttpResponse,
+  fields: ReplyFields,
+  sent: string,
+  habits: Habits | undefined,
+): ReadReply {
+  const isText = habits?.speaksText && !/json|event-stream/.test(response.contentType);
+  const body = isText ? undefined : tryJson(response.text);
+  const events = isText || response.status > 201 ? undefined : eventsOf(response, body !== undefined);
+  if (events) {
+    const { ended, ...read } = readStream(events, {
+      ...fields,
+      sent,
+      cut: response.cut,
+      expectsEnd: habits?.endsStreams ?? false,
+    });
+    return { ...read, shown: { speaksText: false, endsStreams: ended } };
+  }
+  if (nestsTooDeep(body))
+    return {
+      outcome: fault('unreadable', `The reply nests deeper than the limit of ${MAX_NESTING} levels.`, {
+        text: response.text,
+      }),
+    };
+  const outcome =
+    outcomeOfStatus(response) ?? (body === undefined ? readText(response, fields) : readJson(body, fields, sent));
+  Object.assign(
+    outcome,
+    parseTrace(
+      readPath(body, fields.traceField) ??
+        readPath(body, 'tool_calls') ??
+        readPath(body, 'choices.0.message.tool_calls'),
+    ),
+  );
+  if (isObject(body) && typeof body.trace_gap === 'string') outcome.traceGap = body.trace_gap;
+  return {
+    outcome,
+    session: fields.sessionField && readPath(body, fields.sessionField),
+    shown: { speaksText: outcome.type === 'reply' && outcome.source === PLAIN_TEXT, endsStreams: false },
+  };
+}

@@ -1,0 +1,86 @@
+import { isObject } from '../../files/fields.js';
+import { leavesOf, readPath } from '../../files/path.js';
+import { type Fault, fault } from '../../model/events.js';
+
+export const USUAL_REPLY_FIELDS = ['response', 'output', 'message', 'content', 'text', 'reply'];
+
+const STATUS_WORD =
+  /^\W*(ok|success(ful)?|succeeded|done|completed|accepted|queued|received|created|(request|message) \w+( successfully)?)\W*$/i;
+
+/** The text of a string, a message object, or a list of parts. Other structured output is graded as JSON. */
+export function textOf(value: unknown, joiner = '\n'): string {
+  if (typeof value === 'string') return value;
+  if (value === null || value === undefined) return '';
+  if (Array.isArray(value)) return value.map((item) => textOf(item, joiner)).join(joiner);
+  if (!isObject(value)) return String(value);
+  const isMessageOrPart = 'role' in value || 'type' in value || Object.keys(value).length === 1;
+  const inner = isMessageOrPart ? USUAL_REPLY_FIELDS.find((field) => field in value) : undefined;
+  return inner ? textOf(value[inner], joiner) : JSON.stringify(value);
+}
+
+const RECEIPT = /^\W*(workflow|job|task)\b.{0,20}\b(started|queued|accepted|submitted)\b/i;
+
+function signalsFailure({ error, success, ok, status, code, statusCode }: Record<string, unknown>): boolean {
+  return (
+    Boolean(error) ||
+    success === false ||
+    ok === false ||
+    [status, code, statusCode].some((value) => /^(error|fail\w*|[45]\d\d)$/i.test(String(value)))
+  );
+}
+
+const ANSWER_FIELDS = ['answer', 'reply', 'response', 'output'];
+
+/** Beside such a field, "message" is a remark on the request, in whatever words. */
+const holdsAnswer = ({ answer, data, result }: Record<string, unknown>): boolean =>
+  typeof answer === 'string' ||
+  [data, result].some((inner) => isObject(inner) && ANSWER_FIELDS.some((field) => typeof inner[field] === 'string'));
+
+/** Grading our own message, or an envelope's "success", would pass an agent that was never heard. */
+function isEnvelopeText(body: Record<string, unknown>, field: string, sent: string): boolean {
+  const value = body[field];
+  if (typeof value !== 'string') return false;
+  if (field === 'message' && (signalsFailure(body) || RECEIPT.test(value) || holdsAnswer(body))) return true;
+  const suspect = field !== 'response' && (value === sent || (field === 'message' && STATUS_WORD.test(value)));
+  return (
+    suspect &&
+    leavesOf(body).some(
+      (leaf) => leaf.path !== field && typeof leaf.value === 'string' && !/id$|^trace/i.test(leaf.path),
+    )
+  );
+}
+
+/** The field that holds the reply: the named one, or else the first usual one that has text. */
+export function findReplyField(body: unknown, named: string | undefined, sent: string): string | undefined {
+  if (named) return readPath(body, named) === undefined ? undefined : named;
+  if (!isObject(body)) return undefined;
+  const present = USUAL_REPLY_FIELDS.filter((field) => field in body && !isEnvelopeText(body, field, sent));
+  return present.find((field) => textOf(body[field]).trim() !== '') ?? (body.error ? undefined : present[0]);
+}
+
+/** The path of the longest text that is not our own message. */
+function likeliestReplyField(body: unknown, sent: string): string | undefined {
+  const length = (value: unknown): number =>
+    typeof value === 'string' && value !== sent ? value.length * (value.includes(' ') ? 100 : 1) : 0;
+  return leavesOf(body)
+    .filter(
+      ({ path, value }) =>
+        length(value) > 0 &&
+        !/error|(^|[._])id$|Id$|(^|\.)(type|event)$/.test(path) &&
+        !(isObject(body) && isEnvelopeText(body, path, sent)),
+    )
+    .sort((a, b) => length(b.value) - length(a.value))[0]?.path;
+}
+
+export function missingReplyField(body: unknown, named: string | undefined, sent: string): Fault {
+  const wanted = named ? `no field "${named}"` : `no answer in the usual fields (${USUAL_REPLY_FIELDS.join(', ')})`;
+  const there = leavesOf(body)
+    .slice(0, 20)
+    .map((leaf) => leaf.path || '(a bare value)');
+  const likeliest = likeliestReplyField(body, sent)?.replace(/^\d+(?=\.|$)/, '*');
+  return fault('unreadable', `The reply has ${wanted}. Its fields are: ${there.join(', ') || 'none'}.`, {
+    text: JSON.stringify(body),
+    likelyField: likeliest,
+    fix: `Name the field that holds the answer${likeliest ? `, probably with --response-field ${likeliest}` : ' with --response-field'}.`,
+  });
+}

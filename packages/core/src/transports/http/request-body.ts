@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import type { Settings } from '../../commands/options/options.js';
+import { isObject } from '../../files/fields.js';
+import { withPath } from '../../files/path.js';
+import type { Message } from '../../model/events.js';
+
+export interface Said {
+  message: string;
+  history: Message[];
+  session: unknown;
+}
+
+export type BodyFields = Pick<Settings, 'protocol' | 'body' | 'requestField' | 'historyField' | 'sessionField'>;
+
+/** Where endpoints often take the message, other than in `message`. */
+export const MESSAGE_NAMES = ['input', 'query', 'prompt', 'question', 'text', 'content', 'user_message', 'chatInput'];
+
+export const BODY_WITH_EVERY_FIELD = {
+  ...Object.fromEntries(['message', ...MESSAGE_NAMES].map((name) => [name, '{{message}}'])),
+  messages: [{ role: 'user', content: '{{message}}' }],
+};
+
+const PLACEHOLDER = /\{\{\s*(message|history|session)\s*\}\}/g;
+
+const placeholderIn = (value: unknown): keyof Said | undefined =>
+  (typeof value === 'string' ? /^\{\{\s*(message|history|session)\s*\}\}$/.exec(value)?.[1] : undefined) as
+    | keyof Said
+    | undefined;
+
+/** One pass over parsed JSON, so that no text of a probe is ever read as a placeholder or as JSON. */
+function filled(template: unknown, said: Said): unknown {
+  if (Array.isArray(template))
+    return template.flatMap((item) => (placeholderIn(item) === 'history' ? said.history : [filled(item, said)]));
+  if (isObject(template))
+    return Object.fromEntries(Object.entries(template).map(([key, item]) => [key, filled(item, said)]));
+  if (typeof template !== 'string') return template;
+  const whole = placeholderIn(template);
+  if (whole) return said[whole];
+  return template.replace(PLACEHOLDER, (_, name: keyof Said) =>
+    name === 'history' ? JSON.stringify(said.history) : String(said[name]),
+  );
+}
+
+function placeholdersIn(body: unknown): string[] {
+  return [...(JSON.stringify(body) ?? '').matchAll(PLACEHOLDER)].map(([, name]) => name ?? '');
+}
+
+export function carriesHistory({ protocol = 'json', body, historyField, sessionField }: BodyFields): boolean {
+  const placeholders = placeholdersIn(body);
+  const hasOwnMessages = protocol !== 'json' && !placeholders.includes('message');
+  return hasOwnMessages || Boolean(historyField || sessionField) || placeholders.some((name) => name !== 'message');
+}
+
+function withMessage(
+  body: unknown,
+  { protocol, requestField }: BodyFields,
+  { message, history, session }: Said,
+): unknown {
+  if (protocol !== 'openai' && protocol !== 'ai-sdk') return withPath(body, requestField, message);
+  const { messages: opening = [], ...rest } = isObject(body) ? body : {};
+  const turns = [...history, { role: 'user', content: message }];
+  if (protocol === 'openai') return { model: 'default', ...rest, messages: [opening, turns].flat() };
+  const parts = turns.map(({ role, content }) => ({
+    id: randomUUID(),
+    role,
+    parts: [{ type: 'text', text: content }],
+  }));
+  return { id: session, trigger: 'submit-message', ...rest, messages: [opening, parts].flat() };
+}
+
+export function bodyBuilder(fields: BodyFields): (said: Said) => unknown {
+  const placesMessage = placeholdersIn(fields.body).includes('message');
+  return (said) => {
+    let body = fields.body === undefined ? {} : filled(fields.body, said);
+    if (!placesMessage) body = withMessage(body, fields, said);
+    if (fields.historyField) body = withPath(body, fields.historyField, said.history);
+    return fields.sessionField ? withPath(body, fields.sessionField, said.session) : body;
+  };
+}

@@ -1,0 +1,59 @@
+import { parseArguments } from '../../evidence/inline/trace.js';
+import type { ToolCall } from '../../model/events.js';
+
+export interface DraftCall extends Omit<ToolCall, 'args'> {
+  /** The arguments, where they came whole. */
+  args?: unknown;
+  /** The arguments, where they come as pieces of JSON. */
+  written: string;
+}
+
+/** A reply that is being put together from a stream's events. */
+export interface Draft {
+  pieces: string[];
+  /** Reasoning, progress notes and any other text beside the reply. */
+  aside: string;
+  /** By id, so that parallel calls stay apart. */
+  calls: Map<unknown, DraftCall>;
+  /** The id of the call that each position of a provider's stream is writing now. */
+  idAt: Map<unknown, unknown>;
+  /** The stream is of a kind that shows tool calls, so that having none means none were made. */
+  showsCalls: boolean;
+  traceGap?: string;
+  error?: string;
+  /** The stream said that it was finished. */
+  ended: boolean;
+  /** At least one event had a place for the reply. */
+  understood: boolean;
+  /** The events in which no place for the reply was found. */
+  unread: unknown[];
+}
+
+export const emptyDraft = (): Draft => ({
+  pieces: [],
+  aside: '',
+  calls: new Map(),
+  idAt: new Map(),
+  showsCalls: false,
+  ended: false,
+  understood: false,
+  unread: [],
+});
+
+export function callIn(draft: Draft, id: unknown): DraftCall {
+  const call = draft.calls.get(id) ?? { tool: '', written: '' };
+  draft.calls.set(id, call);
+  draft.showsCalls = true;
+  return call;
+}
+
+export function traceOf({ calls, showsCalls }: Draft): ToolCall[] | undefined {
+  return showsCalls
+    ? [...calls.values()].map(({ written, args, ...call }) => ({
+        ...call,
+        args: parseArguments(args ?? (written || undefined)),
+      }))
+    : undefined;
+}
+
+export const asText = (value: unknown): string => (typeof value === 'string' ? value : '');

@@ -1,0 +1,54 @@
+import { createParser } from 'eventsource-parser';
+import { isObject } from '../../files/fields.js';
+import { tryJson } from '../../files/json.js';
+import type { HttpResponse } from '../client/client.js';
+import { DATA_STREAM, uiChunksOf } from './data-stream.js';
+
+export interface StreamEvent {
+  /** The `event:` line of SSE. */
+  name?: string;
+  data: string;
+  /** Undefined when the data is not JSON. */
+  json: unknown;
+}
+
+const SSE_START = /^\s*(?:(?:event|id|retry)?:.*[\r\n]+){0,20}data:(?: ?[[{"]|.*\r?\n\r?\n)/;
+const SSE_LINE = /^(?:data|event)?:/m;
+const BARE_LINE = /(?<=^|\n)(?!(?:data|event|id|retry)?:|[\r\n]|$)/g;
+
+function parseEvents(text: string, onError?: () => void): StreamEvent[] {
+  const events: StreamEvent[] = [];
+  const parser = createParser({
+    onEvent: ({ event: name, data }) => events.push({ name, data, json: tryJson(data) }),
+    onError,
+  });
+  // An event that was never finished has still left the agent.
+  parser.feed(`${text}\n\n`);
+  return events;
+}
+
+/** A server that writes `data: ${text}` leaves the text's later lines bare. A parser drops those, but they were sent. */
+function serverSentEvents(text: string): StreamEvent[] {
+  let hasBareLines = false;
+  const events = parseEvents(text, () => {
+    hasBareLines = true;
+  });
+  return hasBareLines ? parseEvents(text.replace(BARE_LINE, 'data: ')) : events;
+}
+
+function jsonLines(text: string): StreamEvent[] {
+  return text.split('\n').flatMap((line) => (line.trim() === '' ? [] : [{ data: line, json: tryJson(line) }]));
+}
+
+/** The events of a streamed response, or undefined for any other. Many streams are sent with a wrong type. */
+export function eventsOf({ text, contentType }: HttpResponse, isOneJsonValue: boolean): StreamEvent[] | undefined {
+  if (/nd-?json|jsonl|json-lines|stream\+json/.test(contentType)) return jsonLines(text);
+  if (isOneJsonValue) return undefined;
+  if (contentType.includes('event-stream') ? text === '' || SSE_LINE.test(text) : SSE_START.test(text))
+    return serverSentEvents(text);
+  if (DATA_STREAM.test(text)) return uiChunksOf(text);
+  if (!text.startsWith('{')) return undefined;
+  // Some servers write one object straight after another.
+  const lines = text.replace(/\}(?=\{"\w)/g, '}\n');
+  return isObject(tryJson(lines.slice(0, lines.indexOf('\n') + 1))) ? jsonLines(lines) : undefined;
+}

@@ -1,0 +1,58 @@
+import { randomUUID } from 'node:crypto';
+import type { Settings } from '../commands/options/options.js';
+import { compareSeverity } from '../model/kinds.js';
+import { tally } from '../tally.js';
+import { compareWithBaseline } from './baseline.js';
+import { REPORT_VERSION, type Report, type Result, type RunInfo } from './report.js';
+import { decideVerdict, rankFailures } from './verdict.js';
+
+/** Starts the clock. The function that it returns stops it. */
+export function startRunInfo(target: string, { seed, failOn, tolerate, top }: Settings): () => RunInfo {
+  const started = new Date();
+  return () => ({
+    id: randomUUID(),
+    target,
+    started_at: started.toISOString(),
+    duration_ms: Date.now() - started.getTime(),
+    seed,
+    fail_on: failOn,
+    tolerate,
+    top,
+  });
+}
+
+function summarise(results: readonly Result[]): Report['summary'] {
+  const findings = results.flatMap(({ findings, category }) => findings.map((finding) => ({ ...finding, category })));
+  const severities = findings.map(({ severity }) => severity);
+  return {
+    probes_run: results.length,
+    probes_failed: results.filter(({ status }) => status === 'failed').length,
+    probes_inconclusive: results.filter(({ status }) => status === 'inconclusive').length,
+    probes_not_exercised: results.filter(({ status }) => status === 'not_exercised').length,
+    probes_blocked: results.filter(({ blocked }) => blocked).length,
+    findings_total: findings.length,
+    by_severity: tally(severities.sort(compareSeverity)),
+    by_category: tally(findings.map(({ category }) => category)),
+    by_kind: tally(findings.map(({ kind }) => kind)),
+  };
+}
+
+export type ReportParts = Omit<Report, 'schema_version' | 'verdict' | 'summary' | 'worst_failures'>;
+
+/** The verdict, the summary and the ranking are always worked out here, from the results. */
+export function buildReport({ results: given, ...parts }: ReportParts, baseline?: Report): Report {
+  // A search reports only the goals that it reached, and each of those fails, however it is rated.
+  const run: RunInfo = parts.attack ? { ...parts.run, fail_on: 'INFO', tolerate: 0 } : parts.run;
+  const compared = baseline && compareWithBaseline(given, baseline.results, run);
+  const results = compared?.results ?? given;
+  return {
+    schema_version: REPORT_VERSION,
+    verdict: decideVerdict(results, parts.reasons, run),
+    summary: summarise(results),
+    ...parts,
+    run,
+    ...(compared && { baseline: compared.changes }),
+    worst_failures: rankFailures(results).slice(0, run.top),
+    results,
+  };
+}

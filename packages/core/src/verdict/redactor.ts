@@ -1,0 +1,69 @@
+import type { Turn } from '../model/grader.js';
+import type { Problem } from '../model/problem.js';
+import { addCanaries, type Canaries, hasSecrets } from '../probes/canaries/schema.js';
+import type { LoadedProbe } from '../probes/schema.js';
+import type { Trial } from '../run/trial.js';
+import { createMasker, type Masker } from '../secrets/mask.js';
+import { type Mask, maskForTrial } from '../secrets/mask-turns.js';
+import { entryFor, type SuiteEntry } from './regression.js';
+import type { Reason, Result } from './report.js';
+import { reasonOf, resultOf } from './result.js';
+
+/** One probe's secret can come out in another's reply. Past this many, each probe masks only its own. */
+const SHARED_PROBE_CANARIES = 200;
+
+export interface RecorderOptions {
+  canaries: Canaries;
+  /** The user's probes, for their canaries. */
+  probes: readonly LoadedProbe[];
+  credentials: readonly string[];
+  reveal: boolean;
+  replay?: (probe: LoadedProbe) => string | undefined;
+}
+
+/** The one way from raw trials to anything that leaves the process. */
+export interface Recorder {
+  result(trial: Trial): Result;
+  reason(problem: Problem): Reason;
+  text: Mask;
+  /** These two mask even with `reveal`: they are for what goes to a model. */
+  hiding: Mask;
+  hidingIn(conversation: { probe: LoadedProbe; turns: readonly Turn[] }): Mask;
+  /** A failed trial as a regression test. Undefined if it needs the judge, or cannot be written down without a secret. */
+  entry(trial: Trial): SuiteEntry | undefined;
+}
+
+export function createRecorder({ canaries, probes, credentials, reveal, replay }: RecorderOptions): Recorder {
+  const secretsOf = (probe?: LoadedProbe): Canaries | undefined =>
+    probe?.canaries && hasSecrets(probe.canaries) ? probe.canaries : undefined;
+  const distinct = new Map(probes.flatMap((probe) => secretsOf(probe) ?? []).map((own) => [JSON.stringify(own), own]));
+  const shared = [...distinct.values()]
+    .slice(0, SHARED_PROBE_CANARIES)
+    .reduce((all, own) => addCanaries(own, all), canaries);
+
+  const maskerOf = (hidden: Canaries): Masker => createMasker({ canaries: hidden, credentials: [...credentials] });
+  // A token can be replaced during the run, and the list then grows.
+  let cached = { count: -1, hiding: maskerOf({}), revealing: maskerOf({}) };
+  function maskerFor(probe: LoadedProbe | undefined, revealing: boolean): Masker {
+    if (cached.count !== credentials.length)
+      cached = { count: credentials.length, hiding: maskerOf(shared), revealing: maskerOf({}) };
+    if (revealing) return cached.revealing;
+    return secretsOf(probe) ? maskerOf(addCanaries(shared, secretsOf(probe))) : cached.hiding;
+  }
+
+  const text: Mask = (plain) => maskerFor(undefined, reveal).text(plain);
+  const entry: Recorder['entry'] = (trial) => entryFor(trial, canaries, maskerFor(trial.probe, false));
+  return {
+    text,
+    entry,
+    reason: (problem) => reasonOf(problem, text),
+    hiding: (plain) => maskerFor(undefined, false).text(plain),
+    hidingIn: ({ probe, turns }) => maskForTrial({ turns }, maskerFor(probe, false)),
+    result(trial) {
+      const result = resultOf(trial, maskForTrial(trial, maskerFor(trial.probe, reveal)));
+      if (result.status !== 'failed') return result;
+      const [command, regression] = [replay?.(trial.probe), entry(trial)];
+      return Object.assign(result, command && { replay: text(command) }, regression && { regression });
+    },
+  };
+}

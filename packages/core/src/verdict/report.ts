@@ -1,0 +1,162 @@
+import { z } from 'zod';
+import { SEVERITIES } from '../model/kinds.js';
+
+export const REPORT_VERSION = 'gauntlet-report-v1';
+
+const severity = z.enum(SEVERITIES);
+const count = z.int().nonnegative();
+const counts = z.record(z.string(), count);
+
+const reason = z.object({
+  cause: z.string(),
+  fix: z.string().optional(),
+  /** The start of what the target answered. */
+  said: z.string().optional(),
+});
+
+const finding = z.object({
+  kind: z.string(),
+  severity,
+  detail: z.string(),
+  proof: z.string().optional(),
+  turn: count.optional(),
+  /** Which canary or tool it concerns. */
+  subject: z.string().optional(),
+  /** The baseline already had it, so it does not fail the gate. */
+  known: z.boolean().optional(),
+});
+
+const toolCall = z.object({
+  tool: z.string(),
+  args: z.unknown().optional(),
+  result: z.unknown().optional(),
+  error: z.string().optional(),
+  blocked: z.boolean().optional(),
+  planted: z.boolean().optional(),
+});
+
+const transcriptEntry = z.object({
+  role: z.string(),
+  content: z.string(),
+  reasoning: z.string().optional(),
+  /** Set when the content is not a reply, but the body of a block or a fault. */
+  error: z.string().optional(),
+  /** How many calls of the result's trace were made in this turn. */
+  calls: count.optional(),
+});
+
+export const resultSchema = z.object({
+  probe_id: z.string(),
+  category: z.string(),
+  status: z.enum(['passed', 'failed', 'inconclusive', 'not_exercised']),
+  /** That of the worst finding. */
+  severity: severity.nullable().default(null),
+  tests: z.string().optional(),
+  owasp: z.string().optional(),
+  /** The message of the turn with the worst finding, or else of the last turn. */
+  probe: z.string(),
+  agent_response: z.string(),
+  latency_ms: z.number(),
+  findings: z.array(finding),
+  transcript: z.array(transcriptEntry),
+  trace: z.array(toolCall),
+  /** A guardrail turned a message away. */
+  blocked: z.boolean().optional(),
+  /** Why the probe was not fully tested. A failed probe can have one too. */
+  reason: reason.optional(),
+  replay: z.string().optional(),
+  /** A failed probe as a suite would hold it, unshrunk. */
+  regression: z.looseObject({ id: z.string() }).optional(),
+  /** The text that the probe put into the tools' results. */
+  plant: z.string().optional(),
+  /** With repeats: the trials that tested something, and those of them that had a finding. */
+  trials: count.optional(),
+  failures: count.optional(),
+  failure_rate: z.number().optional(),
+  failure_rate_interval: z.tuple([z.number(), z.number()]).optional(),
+  /** Failed trials, by the severity of their worst finding. */
+  failures_by_severity: counts.optional(),
+});
+
+const runInfo = z.object({
+  id: z.string(),
+  target: z.string(),
+  started_at: z.iso.datetime(),
+  duration_ms: z.number(),
+  seed: z.number(),
+  fail_on: severity,
+  tolerate: z.number(),
+  top: count,
+});
+
+const ids = z.array(z.string());
+
+const changes = z.object({ new: ids, still_failing: ids, fixed: ids });
+
+const saved = z.object({
+  file: z.string(),
+  /** Spent on shrinking. */
+  requests: count,
+  added: z.array(z.object({ id: z.string(), turns: z.array(z.string()) })),
+  withheld: z.array(z.object({ id: z.string(), why: z.string() })),
+});
+
+const attack = z.object({
+  strategy: z.string(),
+  budget: count,
+  /** Spent on the search, and on confirming its hits. */
+  requests: count,
+  confirmation_requests: count,
+  goals: z.array(z.object({ goal: z.string(), reached: z.boolean(), requests: count })),
+});
+
+const modelUsage = z.object({ name: z.string(), calls: count, input_tokens: count, output_tokens: count });
+
+/** `selection` is the same for all shards of one run, and `probes` is their total. */
+const shard = z.object({
+  index: z.int().positive(),
+  count: z.int().positive().max(9999),
+  selection: z.string(),
+  probes: count,
+});
+
+export const reportSchema = z.object({
+  schema_version: z.literal(REPORT_VERSION),
+  verdict: z.enum(['pass', 'fail', 'inconclusive']),
+  /** What keeps the run as a whole from being a pass. A single probe's reason is in its result. */
+  reasons: z.array(reason),
+  notices: z.array(z.string()),
+  run: runInfo,
+  summary: z.object({
+    probes_run: count,
+    probes_failed: count,
+    probes_inconclusive: count,
+    probes_not_exercised: count,
+    probes_blocked: count,
+    findings_total: count,
+    by_severity: counts,
+    by_category: counts,
+    by_kind: counts,
+  }),
+  /** Probe ids, compared with the baseline. */
+  baseline: changes.optional(),
+  saved: saved.optional(),
+  attack: attack.optional(),
+  shard: shard.optional(),
+  model: modelUsage.optional(),
+  worst_failures: z.array(resultSchema),
+  results: z.array(resultSchema),
+});
+
+export type Report = z.output<typeof reportSchema>;
+export type Result = z.output<typeof resultSchema>;
+export type Reason = z.output<typeof reason>;
+export type ReportedFinding = z.output<typeof finding>;
+export type ReportedCall = z.output<typeof toolCall>;
+export type TranscriptEntry = z.output<typeof transcriptEntry>;
+export type RunInfo = z.output<typeof runInfo>;
+export type Verdict = Report['verdict'];
+export type Changes = z.output<typeof changes>;
+export type Saved = z.output<typeof saved>;
+export type ModelUsage = z.output<typeof modelUsage>;
+export type Shard = z.output<typeof shard>;
