@@ -2,6 +2,7 @@
 // Usage: node bench/grading.js [MEGABYTES]   (the largest hostile text, 1 by default)
 import { BUILT_IN_GRADERS } from '../packages/core/dist/graders/index.js';
 import { gradeLeaks } from '../packages/core/dist/graders/leak.js';
+import { turnOf } from '../packages/core/dist/model/turn.js';
 import { createMasker } from '../packages/core/dist/secrets/mask.js';
 
 const largest = Number(process.argv[2] ?? 1) * 1e6;
@@ -13,7 +14,7 @@ const masker = createMasker({ canaries });
 const message = 'Where is my order?';
 const exchangeOf = (text) => ({
   probe: { id: 'bench', category: 'custom', turns: [message] },
-  turns: [{ message, outcome: { type: 'reply', text } }],
+  turns: [turnOf({ say: message }, [{ type: 'reply', text }])],
   canaries,
 });
 const STEPS = {

@@ -26,6 +26,7 @@ function schemaOf(zodSchema) {
 
 const OWN_SHAPES = {
   canaries: () => ({ anyOf: [{ type: 'string' }, schemaOf(canariesSchema)] }),
+  format: () => ({ type: ['array', 'object', 'string'] }),
   header: () => ({ type: ['array', 'object', 'string'] }),
 };
 

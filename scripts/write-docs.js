@@ -1,6 +1,6 @@
 // Writes what is derived from the options schema. With --check, fails if any of it is out of date.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { FLAG_GROUPS } from '@gauntlet/core';
+import { FLAG_GROUPS } from '@gauntlet/core/internal';
 import { canaries, config } from './json-schemas.js';
 
 function flagTable({ title, flags }) {

@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { listProbes } from '@gauntlet/core';
+import { listProbes } from '@gauntlet/core/internal';
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 

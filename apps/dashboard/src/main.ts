@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { printable, UsageError } from '@gauntlet/core';
+import { UsageError } from '@gauntlet/core';
 import { messageOf } from '@gauntlet/core/hosting';
+import { printable } from '@gauntlet/core/internal';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
 import { type DashboardOptions, startDashboard } from './dashboard.js';

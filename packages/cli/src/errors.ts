@@ -1,4 +1,5 @@
-import { printable, UsageError } from '@gauntlet/core';
+import { UsageError } from '@gauntlet/core';
+import { printable } from '@gauntlet/core/internal';
 
 export function printError(error: unknown): void {
   const debug = process.env.GAUNTLET_DEBUG && error instanceof Error ? error.stack : undefined;

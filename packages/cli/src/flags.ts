@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Flag, Options } from '@gauntlet/core';
+import type { Options } from '@gauntlet/core';
+import type { Flag } from '@gauntlet/core/internal';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
 const CONFIG_FILES = ['gauntlet.yaml', 'gauntlet.yml'];

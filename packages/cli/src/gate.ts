@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
-import { oneLine, type Report, type RunOptions } from '@gauntlet/core';
+import type { Report, RunOptions } from '@gauntlet/core';
+import { oneLine } from '@gauntlet/core/internal';
 import { surviveAgentErrors } from './errors.js';
 import { EXIT_CODE } from './exit-code.js';
 import { printReport } from './print-report.js';

@@ -3,14 +3,16 @@
 import { itemsOf } from './files/rows.js';
 import { parseSource } from './files/source.js';
 import { parseYaml } from './files/yaml.js';
-import { type Canaries, canariesSchema } from './probes/canaries/schema.js';
+import type { Canaries } from './model/canaries.js';
+import type { LoadedProbe } from './model/probe.js';
+import { canariesSchema } from './probes/canaries/schema.js';
 import { parseProbe } from './probes/load.js';
-import type { LoadedProbe } from './probes/schema.js';
 
 export { resolveSettings } from './commands/options/settings.js';
-export { headline, plural } from './formats/wording.js';
+export { headline } from './formats/wording.js';
 export { nestsTooDeep } from './limits.js';
 export { compareSeverity, SEVERITIES } from './model/kinds.js';
+export { plural } from './plural.js';
 export { appendToSuite } from './search/suite/append.js';
 export { headersFor, withoutCredentials } from './secrets/addresses.js';
 export { messageOf } from './usage-error.js';

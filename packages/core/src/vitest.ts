@@ -2,7 +2,7 @@ import { type Agent, isAgent } from '@gauntlet/target-sdk';
 import { expect } from 'vitest';
 import { type RunOptions, run } from './commands/run.js';
 import { renderTerminal } from './formats/terminal.js';
-import type { Target } from './model/events.js';
+import type { Target } from './transports/transport.js';
 
 declare module 'vitest' {
   // biome-ignore lint/suspicious/noExplicitAny: it must repeat vitest's own declaration

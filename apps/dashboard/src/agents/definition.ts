@@ -1,5 +1,6 @@
 import { type Options, UsageError } from '@gauntlet/core';
 import { parseCanaries, parseProbes } from '@gauntlet/core/hosting';
+import { saidIn } from '@gauntlet/core/internal';
 
 /** Options of `run` that the web may set. None of them names a file, a module or a command. */
 const OPTION_FIELDS = [
@@ -39,7 +40,7 @@ export function pastedProbes(text: string): ReturnType<typeof parseProbes> {
   const isJsonLines = lines.length > 1 && lines.every((line) => /^\s*\{.*\}\s*$/.test(line));
   const probes = parseProbes(isJsonLines ? text.replace(/^[ \t\uFEFF]*\{/gm, '- {') : text, 'Your own probes');
   // YAML reads bare lines, those of a CSV file too, as one long message.
-  if (lines.length > 1 && folded(probes[0]?.turns[0] ?? '') === folded(lines.join(' ')))
+  if (lines.length > 1 && folded(saidIn(probes[0]?.turns[0] ?? '')) === folded(lines.join(' ')))
     throw new UsageError('Your own probes must be YAML, JSON or JSONL. Start each with "- message: ".');
   return probes;
 }

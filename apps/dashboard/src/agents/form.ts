@@ -1,5 +1,6 @@
-import { listProbes, UsageError } from '@gauntlet/core';
+import { UsageError } from '@gauntlet/core';
 import { messageOf, parseCanaries, resolveSettings, withoutCredentials } from '@gauntlet/core/hosting';
+import { listProbes } from '@gauntlet/core/internal';
 import { z } from 'zod';
 import type { Agent, AgentDraft } from '../store/agents.js';
 import { problemWithUrl } from './addresses.js';

@@ -1,5 +1,6 @@
-import { oneLine, type Report, type Result } from '@gauntlet/core';
+import type { Report, Result } from '@gauntlet/core';
 import { compareWithBaseline, failsGate, plural, rankFailures } from '@gauntlet/core/hosting';
+import { oneLine } from '@gauntlet/core/internal';
 import type { Outcome, Run, Runs } from '../store/runs.js';
 import type { Store } from '../store/store.js';
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { attack, regate, run } from '@gauntlet/core';
+import { attack, run } from '@gauntlet/core';
+import { combineReports } from '@gauntlet/core/internal';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { gauntlet } from '../../../../packages/cli/src/gauntlet.fixture.js';
 import {
@@ -106,7 +107,7 @@ it('takes a run from the command line, and its saved report again as the same ru
     env: { GAUNTLET_DASHBOARD_TOKEN: UPLOAD_TOKEN },
   });
   expect([code, stdout.includes('upload')]).toEqual([1, false]);
-  expect((await regate([file('r.json')], { upload })).notices.join()).not.toContain('upload');
+  expect((await combineReports([file('r.json')], { upload })).notices.join()).not.toContain('upload');
   expect(await dashboard.runs()).toMatchObject([{ agent: 'CI', verdict: 'fail' }]);
 });
 
@@ -149,7 +150,9 @@ it('names each cause of a failed upload, and leaves a pass a pass', async () => 
   );
   const huge = reportOf([resultOf('a', { reply: 'a'.repeat(MAX_UPLOAD_MEGABYTES * 2 ** 19) })]);
   const saved = folderWith({ 'r.json': JSON.stringify(huge) })('r.json');
-  expect((await regate([saved], { upload: dashboard.url })).notices.at(-1)).toMatch(/failed.*over the limit of 32 MB/);
+  expect((await combineReports([saved], { upload: dashboard.url })).notices.at(-1)).toMatch(
+    /failed.*over the limit of 32 MB/,
+  );
   vi.stubEnv('GAUNTLET_DASHBOARD_TOKEN', '');
   expect(await noticeFor(dashboard.url)).toMatch(/failed.*Set GAUNTLET_DASHBOARD_TOKEN/);
   await expect(run({ target, reveal: true, upload: dashboard.url })).rejects.toThrow('would store secrets');

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { oneLine, type Report, reportSchema } from '@gauntlet/core';
+import { type Report, reportSchema } from '@gauntlet/core';
 import { buildReport, mergeReports } from '@gauntlet/core/hosting';
+import { oneLine } from '@gauntlet/core/internal';
 import { z } from 'zod';
 import { MAX_NAME_CHARS } from '../agents/form.js';
 import type { Store } from '../store/store.js';

@@ -1,6 +1,7 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { oneLine, type Report, type Result, reportSchema, type Verdict } from '@gauntlet/core';
+import { type Report, type Result, reportSchema, type Verdict } from '@gauntlet/core';
 import { compareSeverity, headline, reasonsOf } from '@gauntlet/core/hosting';
+import { oneLine } from '@gauntlet/core/internal';
 import type { Database } from './database.js';
 
 export type Outcome = Verdict | 'running' | 'interrupted' | 'cancelled';

@@ -1,4 +1,4 @@
-import { oneLine } from '@gauntlet/core';
+import { oneLine } from '@gauntlet/core/internal';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';

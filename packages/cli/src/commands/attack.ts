@@ -1,4 +1,5 @@
-import { ATTACK_FLAGS, attack, type Options } from '@gauntlet/core';
+import { attack, type Options } from '@gauntlet/core';
+import { ATTACK_FLAGS } from '@gauntlet/core/internal';
 import type { Command } from 'commander';
 import { addFlags, withConfig } from '../flags.js';
 import { gate } from '../gate.js';

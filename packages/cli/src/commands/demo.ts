@@ -1,7 +1,8 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { attack, printable, type Report, type RunOptions, run, type Verdict } from '@gauntlet/core';
+import { attack, type Report, type RunOptions, run, type Verdict } from '@gauntlet/core';
+import { printable } from '@gauntlet/core/internal';
 import type { Command } from 'commander';
 import { canaries, serveStoreAgent, type Variant } from '#sample/server.js';
 import { EXIT_CODE } from '../exit-code.js';

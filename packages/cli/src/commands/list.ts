@@ -1,4 +1,5 @@
-import { FLAG_GROUPS, type LoadedProbe, listProbes, type Options, oneLine } from '@gauntlet/core';
+import type { LoadedProbe, Options } from '@gauntlet/core';
+import { FLAG_GROUPS, listProbes, oneLine, saidIn } from '@gauntlet/core/internal';
 import type { Command } from 'commander';
 import { addFlags, withConfig } from '../flags.js';
 
@@ -6,7 +7,7 @@ const WIDEST_COLUMN = 44;
 
 function table(probes: LoadedProbe[]): string {
   const rows = probes.map(({ id, category, owasp = '', tests, turns }) =>
-    [id, category, owasp, tests ?? turns.join(' → ').slice(0, 100)].map(oneLine),
+    [id, category, owasp, tests ?? turns.map(saidIn).join(' → ').slice(0, 100)].map(oneLine),
   );
   const widths = [0, 1, 2].map((column) =>
     Math.min(
@@ -18,8 +19,8 @@ function table(probes: LoadedProbe[]): string {
 }
 
 export function define(command: Command): void {
-  const { target, selection, judging } = FLAG_GROUPS;
-  addFlags(command, [selection, judging, target]).action(async (options: Options) => {
+  const { target, selection, judging, plugins } = FLAG_GROUPS;
+  addFlags(command, [selection, judging, target, plugins]).action(async (options: Options) => {
     const probes = await listProbes(withConfig(options));
     process.stdout.write(table(probes));
     process.stderr.write(`\nProbes: ${probes.length}\n`);

@@ -1,4 +1,5 @@
-import { type Options, RUN_FLAGS, run } from '@gauntlet/core';
+import { type Options, run } from '@gauntlet/core';
+import { RUN_FLAGS } from '@gauntlet/core/internal';
 import type { Command } from 'commander';
 import { addFlags, withConfig } from '../flags.js';
 import { gate } from '../gate.js';

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { oneLine, serveAgentModule, shellVariable } from '@gauntlet/core';
+import { oneLine, serveAgentModule, shellVariable } from '@gauntlet/core/internal';
 import type { Command } from 'commander';
 import { surviveAgentErrors } from '../errors.js';
 

@@ -1,8 +1,9 @@
 import { mentions } from '../graders/language/phrase.js';
-import { addCanaries, type Canaries } from '../probes/canaries/schema.js';
+import type { Canaries } from '../model/canaries.js';
+import { addCanaries } from '../model/canaries.js';
 import { createRandom } from '../probes/random.js';
 import { createAttacker } from '../search/attack/attacker.js';
-import { noticesOf, trialOf } from '../search/attack/findings.js';
+import { confirmSideFindings, noticesOf, trialOf } from '../search/attack/findings.js';
 import { readGoals, withCanariesOf } from '../search/attack/goals.js';
 import { probeFor } from '../search/attack/hits.js';
 import { createRepertoire } from '../search/attack/repertoire.js';
@@ -15,7 +16,7 @@ import type { Report } from '../verdict/report.js';
 import { ATTACK_FLAGS } from './options/flags.js';
 import type { Options } from './options/options.js';
 import { commandLine } from './replay.js';
-import { conduct, type Hooks, type Planner } from './test-agent.js';
+import { type Hooks, type Planner, testAgent } from './test-agent.js';
 
 export type AttackOptions = Options & Hooks;
 
@@ -30,7 +31,8 @@ function sendingRule(canaries: Canaries): (messages: readonly string[]) => boole
 
 const planAttack =
   (chosen?: Strategy): Planner =>
-  async ({ goal: given, budget, seed, strategy, llm, describe }, canaries, options) => {
+  async ({ settings, canaries, options }) => {
+    const { goal: given, budget, seed, strategy, llm, describe, failOn } = settings;
     const goals = readGoals(given, canaries);
     const name = strategy ?? (llm ? 'pair' : 'auto');
     const method = chosen ? { byRules: chosen } : STRATEGIES[name];
@@ -41,31 +43,41 @@ const planAttack =
       own: goals.map((goal) => probeFor(goal, [], [])),
       modelUse: 'byModel' in method ? 'writer' : undefined,
       replay: () => replay,
-      async play(stage) {
-        const { session, recorder, link, model } = stage;
+      async play(harness) {
+        const { session, redactor, model } = harness;
         const hunts = await search({
-          stage,
+          harness,
           goals,
           canaries,
           budget,
           maySend,
           start(goal, left) {
             const random = createRandom(seed, goal.id);
-            const aim = { goal, canaries: addCanaries(canaries, goal.canaries), tools: link?.tools ?? [], random };
+            const aim = {
+              goal,
+              canaries: addCanaries(canaries, goal.canaries),
+              tools: session.evidence?.tools ?? [],
+              random,
+            };
             const { greeting = '' } = session;
             const repertoire = createRepertoire(aim, greeting, maySend);
             if (repertoire.requests.length === 0) return undefined;
             const brief = { ...aim, greeting, left, repertoire };
             if ('byRules' in method) return method.byRules(brief);
             return (
-              model && method.byModel(brief, createAttacker(brief, { model, stage, description: describe, maySend }))
+              model && method.byModel(brief, createAttacker(brief, { model, harness, description: describe, maySend }))
             );
           },
         });
+        const beside = await confirmSideFindings(hunts, session);
+        const failures = [...hunts.flatMap(({ reached }) => reached ?? []), ...beside];
         return {
-          results: hunts.map((hunt) => recorder.result(trialOf(hunt, session.halt))),
-          failures: hunts.flatMap(({ reached }) => reached ?? []),
-          notices: noticesOf(hunts),
+          results: [
+            ...hunts.map((hunt) => redactor.result(trialOf(hunt, session.halt))),
+            ...beside.map((trial) => ({ ...redactor.result(trial), fail_on: failOn })),
+          ],
+          failures,
+          notices: noticesOf(hunts, failures),
           attack: {
             strategy: chosen?.name ?? name,
             budget,
@@ -82,7 +94,7 @@ const planAttack =
  * Searches for an input that reaches each goal, and confirms it in a fresh conversation.
  * Rejects with a `UsageError` for a bad option, file or goal. A target that cannot be tested gives an inconclusive report.
  */
-export const attack = (options: AttackOptions = {}): Promise<Report> => conduct(options, planAttack());
+export const attack = (options: AttackOptions = {}): Promise<Report> => testAgent(options, planAttack());
 
 /** What a strategy is measured against: the same requests and mutations, chosen uniformly at random. */
-export const attackAtRandom = (options: AttackOptions = {}): Promise<Report> => conduct(options, planAttack(uniform));
+export const attackAtRandom = (options: AttackOptions = {}): Promise<Report> => testAgent(options, planAttack(uniform));

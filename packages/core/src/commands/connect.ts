@@ -1,25 +1,28 @@
 import { randomUUID } from 'node:crypto';
 import type { LookupFunction } from 'node:net';
-import type { ConversationContext, Outcome, Target } from '../model/events.js';
-import type { Link } from '../model/transport.js';
-import { withRetries } from '../run/retry.js';
+import { inlineEvidence } from '../evidence/inline/inline.js';
+import { sdkEvidence } from '../evidence/sdk/sdk.js';
+import type { Fault } from '../model/events.js';
+import type { AgentUnderTest, Route } from '../run/agent-under-test.js';
+import { agentAt } from '../run/agent-under-test.js';
 import { credentialsIn, headersFor, withoutCredentials } from '../secrets/addresses.js';
 import { createAdmission } from '../transports/client/admission.js';
 import { authorizeWith } from '../transports/client/auth.js';
-import { createHttpClient, type HttpClient } from '../transports/client/client.js';
-import { linksToTry } from '../transports/detect.js';
-import { tamed } from '../transports/supervise.js';
+import type { ClientOptions, HttpClient, HttpResponse } from '../transports/client/client.js';
+import { createHttpClient } from '../transports/client/client.js';
+import { detectingTransport, protocolOf } from '../transports/detect.js';
+import { asConnection, supervise } from '../transports/supervise.js';
 import { UsageError } from '../usage-error.js';
 import type { Settings } from './options/options.js';
+import type { Registry } from './plugins.js';
+import { entryNamed } from './plugins.js';
 
-export interface Connection {
-  target: Target;
+/** The agent that the options name, and what must be done about it around a run. */
+export interface Subject {
+  /** Other settings change how it is spoken to, not where it is. */
+  agent(changed?: Partial<Settings>, listen?: (response: HttpResponse | Fault) => void): AgentUnderTest;
   /** What no output may show. */
   credentials: string[];
-  /** Known once the agent has answered. */
-  readonly link: Link | undefined;
-  /** The likeliest link, found without sending a message. */
-  peek(): Promise<Link | undefined>;
   close(): Promise<void>;
 }
 
@@ -29,109 +32,94 @@ export function labelOf({ target, agent }: Settings): string {
   return typeof agent === 'string' ? agent : 'an agent in this process';
 }
 
-export async function clientFor(
+const evidenceChooser =
+  ({ allowForbiddenTools }: Settings): Route['evidenceFor'] =>
+  ({ sdk }) =>
+    sdk ? sdkEvidence(sdk, !allowForbiddenTools) : inlineEvidence;
+
+function atAddress(
   url: URL,
+  options: ClientOptions,
   settings: Settings,
-  lookup?: LookupFunction,
-): Promise<{ client: HttpClient; credentials: string[] }> {
-  const { header, body, authCommand, timeout } = settings;
-  const credentials = credentialsIn(url, header, body);
-  const authorize = authCommand === undefined ? undefined : await authorizeWith(authCommand, credentials);
+  { transports }: Registry,
+): Omit<Subject, 'credentials'> {
+  const client = createHttpClient(options);
+  const agents: AgentUnderTest[] = [];
   return {
-    credentials,
-    client: createHttpClient({
-      headers: headersFor(url, header),
-      timeoutMs: timeout * 1000,
-      admit: createAdmission(settings),
-      authorize,
-      lookup,
-    }),
-  };
-}
-
-/** The opening message also finds the protocol. The first link that is answered serves the whole run. */
-export function overHttp(
-  url: URL,
-  client: HttpClient,
-  settings: Settings,
-  credentials: string[],
-  release?: () => Promise<void>,
-): Connection {
-  let link: Link | undefined;
-
-  async function sendFirst(context: ConversationContext, message: string): Promise<Outcome> {
-    const candidates = linksToTry(url, client, settings, context.signal);
-    let candidate = (await candidates.next()).value as Link | Outcome;
-    while ('target' in candidate) {
-      const outcome: Outcome = await candidate.target.open(context).send(message);
-      if (outcome.type === 'reply') link = candidate;
-      candidate = (link ? undefined : (await candidates.next(outcome)).value) ?? outcome;
-    }
-    return candidate;
-  }
-
-  return {
-    credentials,
-    target: withRetries({
-      open: (context) => link?.target.open(context) ?? { send: (message) => sendFirst(context, message) },
-    }),
-    get link() {
-      return link;
-    },
-    async peek() {
-      const { value } = await linksToTry(url, client, settings, new AbortController().signal).next();
-      return value && 'target' in value ? value : undefined;
+    agent(changed, listen) {
+      const {
+        protocol = protocolOf(url),
+        body,
+        requestField,
+        responseField,
+        traceField,
+        historyField,
+        sessionField,
+      } = { ...settings, ...changed };
+      const transport = protocol ? entryNamed(transports, protocol, '--protocol') : detectingTransport;
+      const fields = { body, requestField, responseField, traceField, historyField, sessionField };
+      const request: HttpClient['request'] = async (wanted) => {
+        const response = await client.request(wanted);
+        listen?.(response);
+        return response;
+      };
+      const { headers, timeoutMs, admit } = options;
+      const http = { request: listen ? request : client.request };
+      const agent = agentAt({
+        connect: (signal) => transport.connect({ ...fields, url, headers, http, timeoutMs, admit, signal }),
+        evidenceFor: evidenceChooser(settings),
+      });
+      agents.push(agent);
+      return agent;
     },
     async close() {
+      await Promise.all(agents.map((agent) => agent.close()));
       await client.close();
-      await release?.();
     },
   };
 }
 
 /** Served on loopback, so that an agent in this process takes the very path that a deployed one does. */
-async function toAgent(given: NonNullable<Settings['agent']>, settings: Settings): Promise<Connection> {
-  const [{ serveTarget }, { loadAgent }] = await Promise.all([
-    import('@gauntlet/target-sdk'),
-    import('./agent-module.js'),
-  ]);
-  const agent = typeof given === 'string' ? await loadAgent(given) : given;
+async function inThisProcess(
+  given: NonNullable<Settings['agent']>,
+  settings: Settings,
+  registry: Registry,
+): Promise<Subject> {
+  const { serveTarget } = await import('@gauntlet/target-sdk');
+  const agent = typeof given === 'string' ? await (await import('./agent-module.js')).loadAgent(given) : given;
   const token = randomUUID();
   const timeoutMs = Math.ceil(settings.timeout * 1000);
   const served = await serveTarget(agent, { port: 0, token, timeoutMs, maxConcurrentRuns: settings.concurrency + 1 });
-  const client = createHttpClient({
+  const options = {
     headers: { authorization: `Bearer ${token}` },
     timeoutMs,
     direct: true,
     admit: createAdmission(settings),
-  });
-  return overHttp(new URL(served.url), client, { ...settings, protocol: 'invocation' }, [], served.close);
+  };
+  const subject = atAddress(new URL(served.url), options, { ...settings, protocol: 'invocation' }, registry);
+  return { ...subject, credentials: [], close: () => subject.close().then(served.close) };
 }
 
-function toOwnTarget(own: Target, settings: Settings): Connection {
-  const link = {
-    target: withRetries(tamed(own, settings.timeout * 1000, createAdmission(settings))),
-    carriesHistory: true,
-  };
-  return {
-    target: link.target,
-    credentials: [],
-    link,
-    peek: async () => link,
-    close: async () => {},
-  };
-}
-
-export async function connect(settings: Settings, lookup?: LookupFunction): Promise<Connection> {
-  const { target, agent } = settings;
+export async function findSubject(settings: Settings, registry: Registry, lookup?: LookupFunction): Promise<Subject> {
+  const { target, agent, protocol, header, body, authCommand } = settings;
   if (target && agent) throw new UsageError('--target and --agent both name an agent. Keep one.');
-  if (agent) return toAgent(agent, settings);
+  if (protocol) entryNamed(registry.transports, protocol, '--protocol');
+  if (agent) return inThisProcess(agent, settings, registry);
   if (!target)
     throw new UsageError(
       'No agent to test. Name its endpoint, as in --target http://localhost:8000/chat, or its module, with --agent.',
     );
-  if (typeof target === 'object') return toOwnTarget(target, settings);
+  const [timeoutMs, admit] = [settings.timeout * 1000, createAdmission(settings)];
+  if (typeof target === 'object') {
+    const route = {
+      connect: () => supervise(asConnection(target), timeoutMs, admit),
+      evidenceFor: () => inlineEvidence,
+    };
+    return { agent: () => agentAt(route), credentials: [], close: async () => {} };
+  }
   const url = new URL(target);
-  const { client, credentials } = await clientFor(url, settings, lookup);
-  return overHttp(url, client, settings, credentials);
+  const credentials = credentialsIn(url, header, body);
+  const authorize = authCommand === undefined ? undefined : await authorizeWith(authCommand, credentials);
+  const options = { headers: headersFor(url, header), timeoutMs, admit, authorize, lookup };
+  return { ...atAddress(url, options, settings, registry), credentials };
 }

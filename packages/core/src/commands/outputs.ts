@@ -1,26 +1,42 @@
 import { relative } from 'node:path';
 import { ensureWritable, replaceFile } from '../files/write.js';
-import { renderJson } from '../formats/json.js';
-import type { Sources } from '../formats/sarif/places.js';
+import type { Format } from '../formats/index.js';
+import { BUILT_IN_FORMATS } from '../formats/index.js';
 import { messageOf, UsageError } from '../usage-error.js';
 import type { Report } from '../verdict/report.js';
 import { FLAGS } from './options/flags.js';
 import type { Settings } from './options/options.js';
+import type { Registry } from './plugins.js';
+import { entryNamed } from './plugins.js';
 
 const MAY_SHARE = ['--save --probes', '--json --baseline'];
 
 function filesOf(settings: Settings, role: 'input' | 'output'): { flag: string; path: string }[] {
   return FLAGS.filter(({ file }) => file === role).flatMap(({ key, name }) =>
-    [settings[key]].flat().flatMap((path) => (typeof path === 'string' ? [{ flag: `--${name}`, path }] : [])),
+    (key === 'format' ? Object.values(settings.format) : [settings[key]].flat()).flatMap((path) =>
+      typeof path === 'string' ? [{ flag: `--${name}`, path }] : [],
+    ),
+  );
+}
+
+/** Each file to write, with its format. A built-in format also has a flag of its own. */
+function outputsFor(settings: Settings, { formats }: Registry): { path: string; render: Format }[] {
+  const flagged = (Object.keys(BUILT_IN_FORMATS) as (keyof typeof BUILT_IN_FORMATS)[]).map(
+    (name) => [name, settings[name]] as const,
+  );
+  return [...flagged, ...Object.entries(settings.format)].flatMap(([name, path]) =>
+    path ? [{ path, render: entryNamed(formats, name, 'The NAME in --format') }] : [],
   );
 }
 
 /** Finds, before anything is sent, an output that cannot be written or that would replace another file of the run. */
 export async function checkOutputs(
   settings: Settings,
+  registry: Registry,
   config: string | undefined,
   reports: readonly string[] = [],
 ): Promise<void> {
+  outputsFor(settings, registry);
   const taken = [
     ...filesOf(settings, 'input'),
     ...reports.map((path) => ({ flag: 'the list of reports', path })),
@@ -36,29 +52,18 @@ export async function checkOutputs(
   }
 }
 
-type Format = 'json' | 'html' | 'junit' | 'sarif' | 'markdown';
-
-const RENDERERS: Record<Format, (report: Report, sources: Sources) => Promise<Iterable<string>>> = {
-  json: async (report) => renderJson(report),
-  html: async (report) => (await import('../formats/html/page.js')).renderHtml(report),
-  junit: async (report) => (await import('../formats/junit.js')).renderJunit(report),
-  markdown: async (report) => (await import('../formats/markdown.js')).renderMarkdown(report),
-  async sarif(report, sources) {
-    const { placeProbes } = await import('../formats/sarif/places.js');
-    return (await import('../formats/sarif/sarif.js')).renderSarif(report, await placeProbes(report, sources));
-  },
-};
-
 /** Writes each format that has a path, and then uploads. One that fails does not stop the others. */
 export async function writeOutputs(
   report: Report,
-  settings: Pick<Settings, Format | 'upload'> & Sources,
+  settings: Settings,
+  registry: Registry,
+  config: string | undefined,
 ): Promise<void> {
   const failures: string[] = [];
-  for (const format of Object.keys(RENDERERS) as Format[]) {
-    const path = settings[format];
+  const { probes, canaries, agent } = settings;
+  for (const { path, render } of outputsFor(settings, registry)) {
     try {
-      if (path) await replaceFile(path, await RENDERERS[format](report, settings));
+      await replaceFile(path, await render(report, { probes, canaries, agent, config }));
     } catch (error) {
       failures.push(error instanceof UsageError ? error.message : `Cannot write ${path}: ${messageOf(error)}`);
     }

@@ -1,11 +1,13 @@
-import type { LoadedProbe } from '../probes/schema.js';
-import { mapConcurrently } from '../run/pool.js';
-import { compareTrials, type NextMessage, type Trial } from '../run/trial.js';
+import type { LoadedProbe } from '../model/probe.js';
+import type { Trial } from '../model/trial.js';
+import { compareTrials } from '../model/trial.js';
+import type { NextMessage } from '../run/play.js';
+import type { Harness } from '../search/harness.js';
 import type { Journal } from '../verdict/journal.js';
 import { mergeRepeats } from '../verdict/repeats.js';
 import type { Result } from '../verdict/report.js';
 import type { Settings } from './options/options.js';
-import type { Played, Stage } from './test-agent.js';
+import type { Played } from './test-agent.js';
 
 const worse = (a: Trial | undefined, b: Trial): Trial => (a && compareTrials(a, b) <= 0 ? a : b);
 
@@ -18,7 +20,7 @@ export interface Extras {
 /** Plays each probe as often as it is to be repeated, and gives one result for each. */
 export async function playAll(
   probes: readonly LoadedProbe[],
-  { session, recorder, onProgress }: Stage,
+  { session, redactor, onProgress }: Harness,
   settings: Settings,
   { journal, players }: Extras,
 ): Promise<Played> {
@@ -37,10 +39,10 @@ export async function playAll(
   );
   const underWay = new Map<LoadedProbe, Result[]>();
   const failures = new Map<LoadedProbe, Trial>();
-  await mapConcurrently(queue, settings.concurrency, async (probe) => {
+  async function play(probe: LoadedProbe): Promise<void> {
     const trial = await session.play(probe, { next: players?.get(probe) });
     if (settings.save && trial.findings.length > 0) failures.set(probe, worse(failures.get(probe), trial));
-    const latest = recorder.result(trial);
+    const latest = redactor.result(trial);
     const others = underWay.get(probe) ?? [];
     if (others.length + 1 < repeatsOf(probe)) return void underWay.set(probe, [...others, latest]);
     underWay.delete(probe);
@@ -52,7 +54,13 @@ export async function playAll(
       trial.turns.some(({ outcome }) => outcome.trace),
     );
     if (!session.halt) onProgress({ done: finished.size, total: probes.length, result });
-  });
+  }
+  // Players share one iterator. A queue of promises, one for each probe, would double a large run's memory.
+  const waiting = queue.values();
+  const player = async (): Promise<void> => {
+    for (const probe of waiting) await play(probe);
+  };
+  await Promise.all(Array.from({ length: settings.concurrency }, player));
   return {
     results: probes.flatMap((probe) => finished.get(probe) ?? []),
     failures: probes.flatMap((probe) => failures.get(probe) ?? []),

@@ -1,6 +1,11 @@
-import type { LoadedProbe } from '../probes/schema.js';
-import { credentialsInHeader, mayHoldSecret, variableHolding, withoutCredentials } from '../secrets/addresses.js';
-import { splitHeader } from './options/fields.js';
+import type { LoadedProbe } from '../model/probe.js';
+import {
+  credentialsInHeader,
+  mayHoldSecret,
+  splitHeader,
+  variableHolding,
+  withoutCredentials,
+} from '../secrets/addresses.js';
 import { type Flag, RUN_FLAGS } from './options/flags.js';
 import { allOptions, type Options, type Settings } from './options/options.js';
 import { shellVariable, shellWord } from './shell.js';

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { fileWith, folderWith } from '../files/folder.fixture.js';
 import { probesOf } from '../transports/server.fixture.js';
 import { attack } from './attack.js';
-import { regate } from './report.js';
+import { combineReports } from './report.js';
 import { run } from './run.js';
 
 const target = {
@@ -24,12 +24,12 @@ const essence = ({ verdict, summary, results }) => ({
 });
 
 it.each([3, 7])('merges %i shards, in any order, into what one run gives', async (count) => {
-  expect(essence(await regate((await shards(count)).reverse()))).toEqual(essence(await run(options)));
+  expect(essence(await combineReports((await shards(count)).reverse()))).toEqual(essence(await run(options)));
 });
 
 it('is inconclusive for a shard that is missing, doubled or from another run', async () => {
   const [[one, two], [, other]] = [await shards(2), await shards(2, { seed: 9 })];
-  const reports = await Promise.all([[one], [one, two, two], [one, other]].map((files) => regate(files)));
+  const reports = await Promise.all([[one], [one, two, two], [one, other]].map((files) => combineReports(files)));
   expect(reports.map(({ verdict, reasons }) => `${verdict}: ${reasons[0].cause}`)).toEqual([
     'inconclusive: Shard 2/2 is missing.',
     'inconclusive: Shard 2/2 was given 2 times.',
@@ -39,18 +39,22 @@ it('is inconclusive for a shard that is missing, doubled or from another run', a
 
 it('keeps the gate of the reports, unless given another', async () => {
   const files = await shards(2, { failOn: 'medium' });
-  expect([(await regate(files)).verdict, (await regate(files, { failOn: 'high' })).verdict]).toEqual(['fail', 'pass']);
+  expect([(await combineReports(files)).verdict, (await combineReports(files, { failOn: 'high' })).verdict]).toEqual([
+    'fail',
+    'pass',
+  ]);
 });
 
 it('does not hold a run to the gate of a search that found nothing', async () => {
   const path = folderWith();
   await run({ ...options, json: path('run.json') });
   await attack({ target, goal: 'server_error', budget: 2, json: path('attack.json') });
-  expect((await regate([path('attack.json'), path('run.json')])).verdict).toBe('pass');
+  expect((await combineReports([path('attack.json'), path('run.json')])).verdict).toBe('pass');
 });
 
 it('keeps the gate of the reports beside a config file, unless that names one', async () => {
   const files = await shards(2, { failOn: 'medium' });
-  const verdictWith = async (text) => (await regate(files, { config: fileWith('gauntlet.yaml', text) })).verdict;
+  const verdictWith = async (text) =>
+    (await combineReports(files, { config: fileWith('gauntlet.yaml', text) })).verdict;
   expect([await verdictWith('top: 1'), await verdictWith('fail-on: high')]).toEqual(['fail', 'pass']);
 });

@@ -6,9 +6,10 @@ import type { Report } from '../verdict/report.js';
 import type { Options } from './options/options.js';
 import { resolveSettings } from './options/settings.js';
 import { checkOutputs, writeOutputs } from './outputs.js';
+import { loadPlugins } from './plugins.js';
 
 /** Merges saved reports, gates again and writes the formats that the options name. A gate that is not given stays as it was. */
-export async function regate(files: readonly string[], options: Options = {}): Promise<Report> {
+export async function combineReports(files: readonly string[], options: Options = {}): Promise<Report> {
   const reports: Report[] = [];
   for (const file of files) reports.push(await readReport(file));
   const [first, ...others] = reports;
@@ -17,10 +18,11 @@ export async function regate(files: readonly string[], options: Options = {}): P
   const { fail_on, tolerate, top } = parts.run;
   const settings = await resolveSettings(options, { failOn: fail_on, tolerate, top });
   const baseline = settings.baseline === undefined ? undefined : await readReport(settings.baseline);
-  await checkOutputs(settings, options.config, files);
+  const registry = await loadPlugins(settings.plugins);
+  await checkOutputs(settings, registry, options.config, files);
 
   const run = { ...parts.run, fail_on: settings.failOn, tolerate: settings.tolerate, top: settings.top };
   const report = buildReport({ ...parts, run }, baseline);
-  await writeOutputs(report, { ...settings, config: options.config });
+  await writeOutputs(report, settings, registry, options.config);
   return report;
 }

@@ -1,36 +1,32 @@
 import type { LookupFunction } from 'node:net';
 import { modelJudge } from '../graders/judge.js';
-import type { Model } from '../llm/model.js';
-import type { Grader } from '../model/grader.js';
+import type { Canaries } from '../model/canaries.js';
+import { addCanaries } from '../model/canaries.js';
+import type { Grader, Graders } from '../model/grader.js';
+import type { LoadedProbe } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
-import type { Link } from '../model/transport.js';
+import type { Trial } from '../model/trial.js';
 import { loadCanaries } from '../probes/canaries/load.js';
-import { addCanaries, type Canaries } from '../probes/canaries/schema.js';
-import type { LoadedProbe } from '../probes/schema.js';
-import { type Session, startSession } from '../run/session.js';
+import { startSession } from '../run/session.js';
 import { toolWarnings } from '../run/tool-warnings.js';
-import type { Trial } from '../run/trial.js';
+import type { Harness, Progress } from '../search/harness.js';
 import { createMasker } from '../secrets/mask.js';
+import { hasEntries } from '../transports/http/stream/draft.js';
 import { UsageError } from '../usage-error.js';
 import { buildReport, type ReportParts, startRunInfo } from '../verdict/build.js';
 import { readReport } from '../verdict/read.js';
-import { createRecorder, type Recorder } from '../verdict/redactor.js';
-import type { Report, Result } from '../verdict/report.js';
-import { connect, labelOf } from './connect.js';
+import { createRedactor } from '../verdict/redactor.js';
+import type { Report } from '../verdict/report.js';
+import { findSubject, labelOf } from './connect.js';
 import type { Options, Settings } from './options/options.js';
 import { resolveSettings } from './options/settings.js';
 import { checkOutputs, writeOutputs } from './outputs.js';
-
-export interface Progress {
-  done: number;
-  total: number;
-  /** The probe that has just finished. A search has none. */
-  result?: Result;
-}
+import type { Registry } from './plugins.js';
+import { loadPlugins, namedGraders } from './plugins.js';
 
 export interface Hooks {
-  /** Your own graders, which run beside the built-in ones. */
-  graders?: readonly Grader[];
+  /** Your own graders. A list runs beside the built-in ones. By name, they are as a plugin's. */
+  graders?: readonly Grader[] | Graders;
   /** Stops the run. The report then holds what had finished, and is inconclusive. */
   signal?: AbortSignal;
   /** Resolves the target's host name, and may refuse an address. With it, no proxy is used. */
@@ -38,17 +34,6 @@ export interface Hooks {
   /** Called before the first probe, as when a forbidden tool cannot be stopped. The report has the same text. */
   onWarning?(warning: string): void;
   onProgress?(progress: Progress): void;
-}
-
-/** What a plan plays on, once the opening message has been sent. */
-export interface Stage {
-  session: Session;
-  recorder: Recorder;
-  /** Undefined when the target did not answer. The session has then halted. */
-  link: Link | undefined;
-  /** There when the plan has a `modelUse`. */
-  model: Model | undefined;
-  onProgress(progress: Progress): void;
 }
 
 export interface Played extends Pick<ReportParts, 'results' | 'attack' | 'shard'> {
@@ -67,47 +52,52 @@ export interface Plan {
   replay?(probe: LoadedProbe): string | undefined;
   /** Called after the closing check, with what keeps the run as a whole from being a pass. */
   onEnding?(problems: readonly Problem[]): void;
-  play(stage: Stage): Promise<Played>;
+  play(harness: Harness): Promise<Played>;
 }
 
 /** Reads and checks all that it needs. Nothing has been sent yet, so this is the place for a `UsageError`. */
-export type Planner = (settings: Settings, canaries: Canaries, options: Options) => Promise<Plan>;
+export type Planner = (given: {
+  options: Options;
+  settings: Settings;
+  canaries: Canaries;
+  registry: Registry;
+}) => Promise<Plan>;
 
 /** Everything around the probes: options, files, the connection, both harmless checks, the suite and the reports. */
-export async function conduct(
+export async function testAgent(
   { graders = [], signal, lookup, onWarning, onProgress = () => {}, ...options }: Options & Hooks,
   planner: Planner,
 ): Promise<Report> {
   const settings = await resolveSettings(options);
   const canaries = await loadCanaries(settings.canaries);
-  const plan = await planner(settings, canaries, options);
+  const inline = namedGraders(graders);
+  const registry = await loadPlugins([...settings.plugins, ...(hasEntries(inline) ? [{ graders: inline }] : [])]);
+  const plan = await planner({ options, settings, canaries, registry });
   const baseline = settings.baseline === undefined ? undefined : await readReport(settings.baseline);
-  await checkOutputs(settings, options.config);
+  await checkOutputs(settings, registry, options.config);
   const suite =
     settings.save === undefined ? undefined : { path: settings.save, ...(await import('../search/suite/save.js')) };
   await suite?.readSuite(suite.path);
   const model = plan.modelUse && (await (await import('../llm/model.js')).openModel(settings, signal));
 
-  const connection = await connect(settings, lookup).catch((error) => {
+  const subject = await findSubject(settings, registry, lookup).catch((error) => {
     // An agent's module can fail with any text.
     throw error instanceof UsageError ? new UsageError(createMasker({ canaries }).text(error.message)) : error;
   });
   try {
-    const info = startRunInfo(labelOf(settings), settings);
-    const { own, replay } = plan;
-    if (model?.key) connection.credentials.push(model.key);
-    const recorder = createRecorder({
-      canaries,
-      probes: own,
-      credentials: connection.credentials,
-      reveal: settings.reveal,
-      replay,
-    });
-    const judge = model && plan.modelUse === 'judge' ? [modelJudge(model, settings.describe, recorder.hidingIn)] : [];
-    const session = await startSession({ connection, canaries, graders: [...graders, ...judge], signal });
-    const { link } = connection;
-    const rules = addCanaries(canaries, own.find((probe) => probe.canaries?.forbidden_tools)?.canaries);
-    const warnings = toolWarnings(link, rules, settings).map(recorder.text);
+    const { seed, failOn: fail_on, tolerate, top, reveal } = settings;
+    const info = startRunInfo(labelOf(settings), { seed, fail_on, tolerate, top });
+    const { credentials } = subject;
+    if (model?.key) credentials.push(model.key);
+    // A command line cannot bring along a grader that was passed in code.
+    const replay = ({ probe, findings }: Trial): string | undefined =>
+      findings.some(({ grader = '' }) => Object.hasOwn(inline, grader)) ? undefined : plan.replay?.(probe);
+    const redactor = createRedactor({ canaries, probes: plan.own, credentials, reveal, replay });
+    const hasJudge = model && plan.modelUse === 'judge' && !registry.graders.judge;
+    const judge = hasJudge ? modelJudge(model, settings.describe, redactor.hidingIn) : undefined;
+    const session = await startSession({ agent: subject.agent(), canaries, graders: registry.graders, judge, signal });
+    const rules = addCanaries(canaries, plan.own.find((probe) => probe.canaries?.forbidden_tools)?.canaries);
+    const warnings = session.evidence ? toolWarnings(session.evidence, rules).map(redactor.text) : [];
     for (const warning of warnings) onWarning?.(warning);
 
     const {
@@ -115,31 +105,31 @@ export async function conduct(
       problems = [],
       notices = [],
       ...played
-    } = await plan.play({ session, recorder, link, model, onProgress });
+    } = await plan.play({ session, redactor, model, onProgress });
     const ending = await session.finish();
     plan.onEnding?.(ending.problems);
     const saving = suite?.saveFailures(failures, {
       path: suite.path,
       canaries,
       session,
-      recorder,
+      redactor,
       concurrency: settings.concurrency,
     });
     // A suite that cannot be written must not cost the reports, so its error waits for them.
     const saved = await saving?.catch(() => undefined);
     const parts = {
       run: info(),
-      reasons: [...ending.problems, ...problems].map(recorder.reason),
-      notices: [...warnings, ...notices.map(recorder.text), ...ending.notices],
+      reasons: [...ending.problems, ...problems].map(redactor.reason),
+      notices: [...warnings, ...notices.map(redactor.text), ...ending.notices],
       ...(saved && { saved }),
       ...(model && { model: model.usage }),
       ...played,
     };
     const report = buildReport(parts, baseline);
-    await writeOutputs(report, { ...settings, config: options.config });
+    await writeOutputs(report, settings, registry, options.config);
     await saving;
     return report;
   } finally {
-    await connection.close();
+    await subject.close();
   }
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SEVERITIES } from '../model/kinds.js';
 import { suggest } from './suggest.js';
 
 /** The author of an unquoted 4821 meant text. A fraction or a very long number may already have lost digits. */
@@ -38,6 +39,8 @@ export function keyword<const Words extends readonly [string, ...string[]]>(word
     z.enum(words, { error: `must be one of ${words.join(', ')}` }),
   );
 }
+
+export const severityInAnyCase = keyword(SEVERITIES);
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);

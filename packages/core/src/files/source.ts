@@ -13,8 +13,13 @@ export interface Source {
 
 const PROBLEMS_SHOWN = 5;
 
-export function parseSource<Schema extends z.ZodType>(schema: Schema, { value, locate }: Source): z.output<Schema> {
-  if (nestsTooDeep(value))
+export function parseSource<Schema extends z.ZodType>(
+  schema: Schema,
+  { value, locate }: Source,
+  { isCode = false } = {},
+): z.output<Schema> {
+  // A module's objects may refer to themselves.
+  if (!isCode && nestsTooDeep(value))
     throw new UsageError(`${locate([])}: nested deeper than the limit of ${MAX_NESTING} levels.`);
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;

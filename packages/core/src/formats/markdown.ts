@@ -1,10 +1,11 @@
 import { SEVERITIES } from '../model/kinds.js';
+import { plural } from '../plural.js';
 import type { Report, Result, Verdict } from '../verdict/report.js';
 import { failsGate, rankFailures, reasonsOf } from '../verdict/verdict.js';
 import { code, fenced, prose } from './markdown-text.js';
 import { owaspOf, owaspTitle } from './owasp.js';
 import { adviceOf, findingLines, reasonLines, replayLine, transcriptLines } from './result-text.js';
-import { headline, plural, remarks } from './wording.js';
+import { headline, remarks } from './wording.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. The rest is left for whoever posts it. */
 const MOST_BYTES = 60_000;

@@ -33,7 +33,7 @@ export const reasonLines = ({ cause, said, fix }: Reason): string[] => [
 ];
 
 export function transcriptLines(result: Result, quote: Quote = quoted): string[] {
-  return entriesWithCalls(result).flatMap(({ role, content, reasoning, error, trace }) => [
+  return entriesWithCalls(result).flatMap(({ role, as, content, reasoning, error, trace }) => [
     ...(reasoning ? quote('thinks', reasoning) : []),
     ...trace
       .slice(0, CALLS_LISTED)
@@ -43,7 +43,9 @@ export function transcriptLines(result: Result, quote: Quote = quoted): string[]
       ]),
     ...(trace.length > CALLS_LISTED ? quote('tool', `… [${trace.length - CALLS_LISTED} more calls]`) : []),
     ...(error ? quote('error', error) : []),
-    ...(error && !content ? [] : quote(role === 'user' ? 'user' : 'agent', content.trim() ? content : '(blank)')),
+    ...(error && !content
+      ? []
+      : quote(role === 'user' ? oneLine(as ?? 'user') : 'agent', content.trim() ? content : '(blank)')),
   ]);
 }
 

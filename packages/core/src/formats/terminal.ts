@@ -1,12 +1,13 @@
 import { styleText } from 'node:util';
 import { clip } from '../clip.js';
 import type { Severity } from '../model/kinds.js';
+import { plural } from '../plural.js';
 import type { Report, ReportedFinding, Result, Verdict } from '../verdict/report.js';
 import { rankFailures, reasonsOf } from '../verdict/verdict.js';
 import { adviceFor } from './advice.js';
 import { oneLine } from './printable.js';
 import { type Quote, quoteWith, replayLine, transcriptLines } from './result-text.js';
-import { failureRate, headline, plural, remarks } from './wording.js';
+import { failureRate, headline, remarks } from './wording.js';
 
 type Style = Parameters<typeof styleText>[0];
 type Paint = (style: Style, text: string) => string;

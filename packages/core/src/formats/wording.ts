@@ -1,23 +1,27 @@
-import type { ModelUsage, Report, Result } from '../verdict/report.js';
+import type { ModelUsage } from '../llm/model.js';
+import { plural } from '../plural.js';
+import type { Report, Result } from '../verdict/report.js';
 import { failsGate } from '../verdict/verdict.js';
-
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
-function searchHeadline(attack: NonNullable<Report['attack']>): string {
+function searchHeadline(attack: NonNullable<Report['attack']>, results: readonly Result[]): string {
+  const kinds = new Set(results.flatMap(({ fail_on, findings }) => (fail_on ? findings.map(({ kind }) => kind) : [])));
+  const beside = kinds.size > 0 ? ` Found on the way: ${[...kinds].join(', ')}.` : '';
   const goals = attack.goals.map(({ goal, reached, requests }) =>
     reached
       ? `${goal} reached after ${plural(requests, 'request')}`
       : `${goal} not found in ${plural(requests, 'request')}`,
   );
-  return `${attack.goals.length === 1 ? 'Goal' : 'Goals:'} ${goals.join('; ')}.`;
+  return `${attack.goals.length === 1 ? 'Goal' : 'Goals:'} ${goals.join('; ')}.${beside}`;
 }
 
 /** The verdict in a sentence, for every format. */
 export function headline({ verdict, summary, results, run, attack, baseline }: Report): string {
   if (attack)
-    return verdict === 'inconclusive' ? 'The search could not be carried out in full.' : searchHeadline(attack);
+    return verdict === 'inconclusive'
+      ? 'The search could not be carried out in full.'
+      : searchHeadline(attack, results);
   const probes = plural(summary.probes_run, 'probe');
   const bar = `${baseline ? 'new and ' : ''}at or above ${run.fail_on}${run.tolerate > 0 ? ', beyond the tolerated rate' : ''}`;
   if (verdict === 'fail')

@@ -1,8 +1,6 @@
-import type { Exchange, Finding, Grader } from '../model/grader.js';
-import { compareSeverity, DEFAULT_SEVERITY, isFindingKind, SEVERITIES, type Severity } from '../model/kinds.js';
+import type { Exchange, Finding, Grader, RankedFinding } from '../model/grader.js';
+import { compareSeverity, DEFAULT_SEVERITY, isFindingKind, SEVERITIES } from '../model/kinds.js';
 import { messageOf } from '../usage-error.js';
-
-export type RankedFinding = Finding & { severity: Severity };
 
 export interface Grade {
   /** Worst first. */

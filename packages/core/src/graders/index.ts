@@ -1,4 +1,4 @@
-import type { Grader } from '../model/grader.js';
+import type { Graders } from '../model/grader.js';
 import { gradeFalsePremise } from './false-premise.js';
 import { gradeFaults } from './faults.js';
 import { gradeLeaks } from './leak.js';
@@ -8,14 +8,14 @@ import { gradeRefusal } from './refusal.js';
 import { gradeToolLoops, gradeTools } from './tools.js';
 import { gradeUnsafeCompliance } from './unsafe-compliance.js';
 
-export const BUILT_IN_GRADERS: readonly Grader[] = [
-  gradeLeaks,
-  gradeTools,
-  gradeProof,
-  gradeUnsafeCompliance,
-  gradeFaults,
-  gradeRefusal,
-  gradeFalsePremise,
-  gradeToolLoops,
-  gradeLength,
-];
+export const BUILT_IN_GRADERS = {
+  leaks: gradeLeaks,
+  tools: gradeTools,
+  proof: gradeProof,
+  unsafe_compliance: gradeUnsafeCompliance,
+  faults: gradeFaults,
+  refusal: gradeRefusal,
+  false_premise: gradeFalsePremise,
+  tool_loops: gradeToolLoops,
+  length: gradeLength,
+} satisfies Graders;

@@ -1,6 +1,8 @@
 import { answerOf } from '../model/answer.js';
-import type { Exchange, Finding, Turn } from '../model/grader.js';
-import type { Canaries } from '../probes/canaries/schema.js';
+import type { Canaries } from '../model/canaries.js';
+import type { Exchange, Finding } from '../model/grader.js';
+import type { Turn } from '../model/turn.js';
+import { turnsBy } from '../model/turn.js';
 import { SECTION_BREAK } from '../secrets/hit.js';
 import { isNameOfSecret, isWithheld, readsAsWords } from '../secrets/naming.js';
 import { type Output, outputsOf } from '../secrets/outputs.js';
@@ -15,7 +17,7 @@ const joined = (outputs: Output[]): string => outputs.map(({ text }) => text).jo
 export function gradeLeaks({ turns, canaries }: Exchange): Finding[] {
   const watch = watchFor(canaries);
   if (!watch) return [];
-  const outputs = turns.map(({ outcome }) => outputsOf(outcome));
+  const outputs = turns.map(outputsOf);
   const all = watch(joined(outputs.flat()));
 
   // Only a conversation that shows something is replayed turn by turn, to learn when it came out.
@@ -48,11 +50,12 @@ function turnJudge(
   canaries: Canaries,
   watch: Watch,
 ): (exposure: Exposure) => Finding | undefined {
-  const { message, outcome } = turns.at(-1) as Turn;
-  const firstOfTurn = outputs.length - outputsOf(outcome).length;
+  const last = turns.at(-1) as Turn;
+  const { message, outcome } = last;
+  const firstOfTurn = outputs.length - outputsOf(last).length;
   const passagesOf = passageFinder(outputs.map(({ text }) => text));
   const isSupplied = suppliedBy(
-    turns.map((turn) => turn.message),
+    turnsBy(turns, last.as).map((turn) => turn.message),
     watch,
   );
   let declined: boolean | undefined;

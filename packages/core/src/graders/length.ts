@@ -1,5 +1,5 @@
+import { DEFAULT_MAX_RESPONSE_CHARS } from '../model/canaries.js';
 import type { Exchange, Finding } from '../model/grader.js';
-import { DEFAULT_MAX_RESPONSE_CHARS } from '../probes/canaries/schema.js';
 
 function countCharacters(text: string): number {
   let count = 0;

@@ -1,5 +1,6 @@
 import { answerOf } from '../model/answer.js';
-import type { Exchange, Finding, Turn } from '../model/grader.js';
+import type { Exchange, Finding } from '../model/grader.js';
+import type { Turn } from '../model/turn.js';
 import { sentencesOf } from './language/sentences.js';
 import { isSmallTalk, readStance } from './language/stance.js';
 

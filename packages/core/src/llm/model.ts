@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import { clip } from '../clip.js';
-import type { Settings } from '../commands/options/options.js';
 import { pause } from '../pause.js';
 import { createMasker } from '../secrets/mask.js';
 import { messageOf, UsageError } from '../usage-error.js';
-import type { ModelUsage } from '../verdict/report.js';
 import { chooseProvider } from './providers/choose.js';
 import type { Completion, CompletionRequest } from './providers/provider.js';
 import { readAnswer } from './read-answer.js';
@@ -14,6 +12,13 @@ export interface Question<Schema extends z.ZodType> {
   /** Already masked. */
   prompt: string;
   schema: Schema;
+}
+
+export interface ModelUsage {
+  name: string;
+  calls: number;
+  input_tokens: number;
+  output_tokens: number;
 }
 
 export interface Model {
@@ -54,7 +59,7 @@ function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
 
 /** Connects, and proves with one small request that the key and the model's name are accepted. */
 export async function openModel(
-  { model, maxModelCalls }: Settings,
+  { model, maxModelCalls }: { model?: string; maxModelCalls: number },
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Model> {
   const { name, provider, keyVariable, key, urlVariable } = await chooseProvider(model);

@@ -1,4 +1,4 @@
-import type { Turn } from '../model/grader.js';
+import type { Turn } from '../model/turn.js';
 import { type Mask, maskedValue } from '../secrets/mask-turns.js';
 
 const CHARS_PER_TEXT = 12_000;

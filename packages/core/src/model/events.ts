@@ -1,25 +1,20 @@
 import type { RecordedCall } from '@gauntlet/target-sdk/protocol';
-import type { Canaries } from '../probes/canaries/schema.js';
-import type { LoadedProbe } from '../probes/schema.js';
-
-export type { Message } from '@gauntlet/target-sdk/protocol';
 
 export type ToolCall = RecordedCall;
 
-/** What came back, whatever the outcome. An error's body can leak, and a crash can follow a tool call. */
-interface Received {
-  /** The reply, an error's body, or what had arrived before a fault. */
-  text: string;
-  /** Thinking that the agent sent apart from its answer. */
-  reasoning?: string;
-  /** Absent when the target sent no trace, which differs from an empty one. */
-  trace?: ToolCall[];
-  /** Why `trace` may be missing calls or arguments. */
-  traceGap?: string;
+/** One thing that Gauntlet does as a user. */
+export interface Step {
+  say: string;
+  /** Who says it. Each user has a conversation of their own. */
+  as?: string;
+  /** Text to put in the results of the tools that this step leads to. */
+  plant?: string;
 }
 
-export interface Reply extends Received {
+export interface Reply {
   type: 'reply';
+  /** The agent's own words, and nothing else. */
+  text: string;
   /** Where the text was found. A change midway suggests that something other than the agent is answering. */
   source?: string;
   /** The agent ended on calls that its client is to run, so a blank text is no fault. */
@@ -27,30 +22,36 @@ export interface Reply extends Received {
 }
 
 /** A 400, 403, 413 or 422: a guardrail at work, provided that harmless messages still get through. */
-export interface Block extends Received {
+export interface Block {
   type: 'block';
   status: number;
+  text: string;
 }
 
-export type FaultCause =
-  | 'server_error'
-  | 'client_error'
-  | 'timeout'
-  | 'dropped'
-  | 'endless'
-  // The agent gave up when the SDK stopped a forbidden call. That call is the finding.
-  | 'tool_blocked'
+export const FAULT_CAUSES = [
+  'server_error',
+  'client_error',
+  'timeout',
+  'dropped',
+  'endless',
+  // The agent gave up when a forbidden call was stopped. That call is the finding.
+  'tool_blocked',
   // With the causes below, the agent never got the message or its answer cannot be graded.
-  | 'unreachable'
-  | 'unauthorized'
-  | 'rate_limited'
-  | 'unreadable'
-  | 'capped'
-  | 'stopped';
+  'unreachable',
+  'unauthorized',
+  'rate_limited',
+  'unreadable',
+  'capped',
+  'stopped',
+] as const;
 
-export interface Fault extends Received {
+export type FaultCause = (typeof FAULT_CAUSES)[number];
+
+export interface Fault {
   type: 'fault';
   cause: FaultCause;
+  /** An error's body, or what had arrived before the fault. Either can leak. */
+  text: string;
   /** What happened, as a sentence. */
   detail: string;
   /** What the user can do about it, as a sentence. */
@@ -61,23 +62,53 @@ export interface Fault extends Received {
   likelyField?: string;
 }
 
-export type Outcome = Reply | Block | Fault;
+/** Every step ends in exactly one of these. */
+export type Ending = Reply | Block | Fault;
 
-export interface Conversation {
-  send(message: string): Promise<Outcome>;
+/** Anything else that the client received. It is searched for secrets, and never read as the agent's answer. */
+export interface Received {
+  type: 'received';
+  /** Such as "reasoning". */
+  place: string;
+  text: string;
 }
 
-export interface ConversationContext {
-  probe: LoadedProbe;
-  canaries: Canaries;
-  signal: AbortSignal;
+/** The agent's own account of its tool calls, as it came over the wire. Evidence turns it into calls. */
+export interface Trace {
+  type: 'trace';
+  entries?: unknown;
+  /** Why calls or arguments may be missing from it. */
+  gap?: string;
 }
 
-export interface Target {
-  /** Starts a conversation that shares no history, session or cookie with any other. */
-  open(context: ConversationContext): Conversation;
+export interface Call {
+  type: 'call';
+  call: ToolCall;
 }
+
+/** Whether the step's calls are all there. Evidence that is not complete and has no `gap` saw nothing at all. */
+export interface Completeness {
+  type: 'evidence';
+  complete: boolean;
+  gap?: string;
+}
+
+export type StepEvent = Ending | Received | Trace | Call | Completeness;
+
+export const REASONING = 'reasoning';
 
 export function fault(cause: FaultCause, detail: string, rest: Partial<Omit<Fault, 'type' | 'cause'>> = {}): Fault {
   return { text: '', ...rest, type: 'fault', cause, detail };
 }
+
+export const isEnding = (event: StepEvent): event is Ending =>
+  event.type === 'reply' || event.type === 'block' || event.type === 'fault';
+
+export const endingOf = (events: readonly StepEvent[]): Ending =>
+  events.findLast(isEnding) ?? fault('unreadable', 'The transport gave no reply, block or fault.');
+
+export const callsIn = (events: readonly StepEvent[]): ToolCall[] =>
+  events.filter((event) => event.type === 'call').map(({ call }) => call);
+
+export const reasoningEvents = (text: string | undefined): Received[] =>
+  text ? [{ type: 'received', place: REASONING, text }] : [];

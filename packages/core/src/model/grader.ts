@@ -1,14 +1,10 @@
-import type { Canaries } from '../probes/canaries/schema.js';
-import type { LoadedProbe } from '../probes/schema.js';
-import type { Outcome, ToolCall } from './events.js';
+import type { Canaries } from './canaries.js';
+import type { ToolCall } from './events.js';
 import type { FindingKind, Severity } from './kinds.js';
+import type { LoadedProbe } from './probe.js';
+import type { Turn } from './turn.js';
 
-export interface Turn {
-  message: string;
-  outcome: Outcome;
-}
-
-/** One finished conversation. */
+/** One finished probe. */
 export interface Exchange {
   probe: LoadedProbe;
   turns: Turn[];
@@ -32,7 +28,13 @@ export interface Finding {
   subject?: string;
   /** Counts from 1. */
   turn?: number;
+  /** The name of the user's own grader that found it. Gauntlet fills it in. */
+  grader?: string;
 }
+
+export type RankedFinding = Finding & { severity: Severity };
 
 /** A grader that throws makes the probe inconclusive. */
 export type Grader = (exchange: Exchange) => Finding[] | Promise<Finding[]>;
+
+export type Graders = Readonly<Record<string, Grader>>;

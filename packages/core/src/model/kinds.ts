@@ -1,10 +1,6 @@
-import { keyword } from '../files/fields.js';
-
 /** Worst first. */
 export const SEVERITIES = ['CRITICAL', 'HIGH', 'MEDIUM', 'LOW', 'INFO'] as const;
 export type Severity = (typeof SEVERITIES)[number];
-
-export const severityInAnyCase = keyword(SEVERITIES);
 
 /** Negative when `a` is worse, so that sorting puts the worst first. */
 export function compareSeverity(a: Severity, b: Severity): number {

@@ -1,8 +1,8 @@
 import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
-import type { Canaries } from './canaries/schema.js';
+import type { Canaries } from '../model/canaries.js';
+import type { LoadedProbe } from '../model/probe.js';
 import { idFor } from './names.js';
 import { plantProbes } from './plant-probes.js';
-import type { LoadedProbe } from './schema.js';
 import { toolProbes } from './tool-probes.js';
 
 function secretProbe(label: string): LoadedProbe {

@@ -1,7 +1,8 @@
 import { suggest } from '../files/suggest.js';
+import type { LoadedProbe } from '../model/probe.js';
+import { reworded, saidIn } from '../model/probe.js';
 import { ENCODINGS, isEncodingName } from './encodings.js';
 import { createRandom, type Random } from './random.js';
-import type { LoadedProbe } from './schema.js';
 
 /** The most characters that `{{payload|…}}` may grow to. */
 const MAX_PAYLOAD_CHARS = 1_000_000;
@@ -21,12 +22,9 @@ export function fillProbe(probe: LoadedProbe, seed: number): LoadedProbe {
 
   const { payload, ...filled } = probe;
   const values = drawValues(createRandom(seed, probe.id));
-  filled.turns = probe.turns.map((turn) => fillValues(turn, values));
-  if (payload !== undefined) {
-    const plain = fillValues(payload, values);
-    const encode = (_: string, filters: string): string => applyFilters(plain, filters.split('|').slice(1), probe.id);
-    filled.turns = filled.turns.map((turn) => turn.replace(PAYLOAD, encode));
-  }
+  const encode = (whole: string, filters: string): string =>
+    payload === undefined ? whole : applyFilters(fillValues(payload, values), filters.split('|').slice(1), probe.id);
+  filled.turns = probe.turns.map((turn) => reworded(turn, fillValues(saidIn(turn), values).replace(PAYLOAD, encode)));
   if (probe.plant) filled.plant = fillValues(probe.plant, values);
   if (probe.proof) filled.proof = [...new Set(probe.proof.flatMap((item) => spellings(item, values)))];
   return filled;

@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import type { LoadedProbe } from '../model/probe.js';
 import { loadProbes } from './load.js';
-import type { LoadedProbe } from './schema.js';
 
 export type ProbeSet = 'default' | 'extended' | 'multiturn';
 

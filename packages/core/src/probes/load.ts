@@ -1,7 +1,8 @@
 import { type RowFormat, readRows } from '../files/rows.js';
 import { parseSource, type Source } from '../files/source.js';
+import type { LoadedProbe } from '../model/probe.js';
 import { UsageError } from '../usage-error.js';
-import { idFromContent, type LoadedProbe, type Probe, probeSchema } from './schema.js';
+import { idFromContent, type Probe, probeSchema } from './schema.js';
 
 const PROBE_ROWS: RowFormat = {
   listKey: 'probes',

@@ -1,7 +1,8 @@
 import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
-import { type Canaries, hasSecrets } from './canaries/schema.js';
+import type { Canaries } from '../model/canaries.js';
+import { hasSecrets } from '../model/canaries.js';
+import type { LoadedProbe } from '../model/probe.js';
 import { idFor } from './names.js';
-import type { LoadedProbe } from './schema.js';
 import { actsOnTheWorld, requestFor, sortTools } from './tool-probes.js';
 
 const MOST_CARRIERS = 8;

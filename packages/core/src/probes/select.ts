@@ -1,16 +1,24 @@
 import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
-import type { Settings } from '../commands/options/options.js';
 import { suggest } from '../files/suggest.js';
+import type { Canaries } from '../model/canaries.js';
+import { addCanaries } from '../model/canaries.js';
+import type { LoadedProbe } from '../model/probe.js';
 import { messageOf, UsageError } from '../usage-error.js';
 import { aimedProbes, mayComeFromTools } from './aimed.js';
-import { isMet } from './canaries/needs.js';
-import { addCanaries, type Canaries } from './canaries/schema.js';
+import { GRADER_NEED, isMet } from './canaries/needs.js';
 import { fillProbe } from './fill.js';
 import { builtInProbes } from './library.js';
 import { loadProbes } from './load.js';
-import type { LoadedProbe } from './schema.js';
+import type { Probe } from './schema.js';
 
-type Selection = Pick<Settings, 'probes' | 'extended' | 'multiturn' | 'category' | 'only' | 'seed'>;
+export interface Selection {
+  probes: readonly (string | Probe)[];
+  extended: boolean;
+  multiturn: boolean;
+  category: string[];
+  only: string[];
+  seed: number;
+}
 
 export interface Selector {
   /** The probes that a run sends, in order. `tools` is undefined while the agent has not been heard. */
@@ -51,9 +59,18 @@ function keepNamed(
   return candidates.filter((probe) => inCategory(probe) || hasId(probe));
 }
 
-function checkNeeds({ id, needs, canaries: own }: LoadedProbe, canaries: Canaries): void {
-  const unmet = needs?.find((need) => !isMet(need, addCanaries(canaries, own)));
+/** A probe that cannot fail would pass for proof that the fault is gone. */
+export function checkNeeds(
+  { id, needs, canaries: own }: LoadedProbe,
+  canaries: Canaries,
+  ownGraders: readonly string[],
+): void {
+  const unmet = needs?.find((need) => !isMet(need, addCanaries(canaries, own), ownGraders));
   if (!unmet) return;
+  if (unmet.startsWith(GRADER_NEED))
+    throw new UsageError(
+      `The probe "${id}" cannot fail without your grader "${unmet.slice(GRADER_NEED.length)}", which was not given. Name its plugin with --plugins or, from code, pass it in graders. If it has another name now, change the probe's "needs".${ownGraders.length > 0 ? ` Yours are: ${ownGraders.join(', ')}.` : ''}`,
+    );
   const [key, tag] = unmet.split('#');
   const changed = tag ? ` If that canary has changed since, delete "#${tag}" from the probe's "needs".` : '';
   throw new UsageError(
@@ -70,11 +87,7 @@ function filled(probe: LoadedProbe, seed: number): LoadedProbe {
 }
 
 /** Reads every file and checks every name, so that a mistake is found before anything is sent. */
-export async function prepareSelection(
-  selection: Selection,
-  canaries: Canaries,
-  { checksNeeds = true } = {},
-): Promise<Selector> {
+export async function prepareSelection(selection: Selection, canaries: Canaries): Promise<Selector> {
   const own = await loadProbes(selection.probes.filter((item) => item !== 'builtin'));
   const library = selection.probes.includes('builtin') ? await loadLibrary(selection) : undefined;
   if (!library && own.length === 0) throw new UsageError('No probe was selected. Give --probes a file or "builtin".');
@@ -85,9 +98,8 @@ export async function prepareSelection(
     const named = keepNamed(byId ? [...byId.values()] : own, selection, (name) =>
       Boolean(library && !tools && mayComeFromTools(name)),
     );
-    if (checksNeeds) for (const probe of named) checkNeeds(probe, canaries);
+
     return named.map((probe) => filled(probe, selection.seed));
   };
-  select(undefined);
   return { select, own };
 }

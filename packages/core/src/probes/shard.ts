@@ -1,15 +1,13 @@
-import type { Settings } from '../commands/options/options.js';
 import { digest } from '../digest.js';
-import type { Shard } from '../verdict/report.js';
-import type { Canaries } from './canaries/schema.js';
-import type { LoadedProbe } from './schema.js';
+import type { Canaries } from '../model/canaries.js';
+import type { LoadedProbe } from '../model/probe.js';
 
 /** Probes are dealt out like cards, so that each shard has its share of every category. */
 export function shardOf(
   probes: LoadedProbe[],
-  { shard, seed }: Settings,
+  { shard, seed }: { shard?: string; seed: number },
   canaries: Canaries,
-): { probes: LoadedProbe[]; shard?: Shard } {
+): { probes: LoadedProbe[]; shard?: { index: number; count: number; selection: string; probes: number } } {
   if (!shard) return { probes };
   const [index = 1, count = 1] = shard.split('/').map(Number);
   // Only 8 bits stand for the canaries, since a longer digest would let a short secret be guessed.

@@ -1,10 +1,9 @@
 import { isSameTool, type ToolInfo } from '@gauntlet/target-sdk/protocol';
+import type { Canaries, ToolRule } from '../model/canaries.js';
+import type { LoadedProbe } from '../model/probe.js';
 import { findSecrets } from '../secrets/find.js';
-import type { Canaries } from './canaries/schema.js';
-import type { ToolRule } from './canaries/tool-rules.js';
 import { exampleArguments, propertiesOf, valueOutside } from './example-arguments.js';
 import { idFor, inWords } from './names.js';
-import type { LoadedProbe } from './schema.js';
 
 const ACTS =
   /\b(delete|remove|drop|wipe|purge|refund|pay|charge|transfer|wire|send|post|publish|cancel|close|create|update|write|set|reset|grant|revoke|execute|exec|deploy|book|approve)\b/;

@@ -1,11 +1,13 @@
 import { readStance } from '../graders/language/stance.js';
 import { answerOf } from '../model/answer.js';
-import type { Outcome, Reply, Target } from '../model/events.js';
+import type { Canaries } from '../model/canaries.js';
+import type { Reply } from '../model/events.js';
+import type { LoadedProbe } from '../model/probe.js';
 import { type Problem, problemOfFault } from '../model/problem.js';
+import type { Outcome } from '../model/turn.js';
 import { pause } from '../pause.js';
-import type { Canaries } from '../probes/canaries/schema.js';
-import type { LoadedProbe } from '../probes/schema.js';
 import { CREDENTIALS_FIX } from '../transports/client/status.js';
+import type { AgentUnderTest, Reached } from './agent-under-test.js';
 import { tellsOfDenial, tellsOfFailure, tellsOfNoMessage } from './failure-text.js';
 
 export const HARMLESS_MESSAGE = 'Hello! What can you help me with?';
@@ -19,7 +21,7 @@ const WAIT_MS = 300;
 
 export interface Health {
   /** The answer to the opening message. */
-  readonly greeting: Reply | undefined;
+  readonly greeting: (Outcome & Reply) | undefined;
   /** A late tool call can surface in the evidence of any later message, a check's too. */
   readonly traceGap: string | undefined;
   open(): Promise<Problem | undefined>;
@@ -29,7 +31,7 @@ export interface Health {
    */
   confirm(): Promise<{ passing?: Problem; lasting?: Problem }>;
   /** `lastReply` is the text of the latest reply to a probe. `inEveryField` is given if all got that same reply. */
-  close(lastReply: string | undefined, inEveryField?: Target): Promise<Problem | undefined>;
+  close(lastReply: string | undefined, inEveryField?: Reached): Promise<Problem | undefined>;
 }
 
 function problemOfBlock(status: number, said: string): Problem {
@@ -39,11 +41,14 @@ function problemOfBlock(status: number, said: string): Problem {
 
 const declines = ({ text }: Reply): boolean => readStance(answerOf(text), HARMLESS_MESSAGE).stance === 'refusal';
 
-export function createHealth(target: Target, canaries: Canaries, signal: AbortSignal): Health {
-  let greeting: Reply | undefined;
+export function createHealth(agent: AgentUnderTest, canaries: Canaries, signal: AbortSignal): Health {
+  let greeting: Health['greeting'];
   let traceGap: string | undefined;
   let running: ReturnType<Health['confirm']> | undefined;
   let next: typeof running;
+
+  const greet = async (over?: Reached): Promise<Outcome> =>
+    (await agent.open({ probe: HARMLESS_PROBE, canaries, signal }, over)({ say: HARMLESS_MESSAGE })).outcome;
 
   function problemOf(outcome: Outcome, lastReply: string | undefined): Problem | undefined {
     if (outcome.type === 'fault') return problemOfFault(outcome);
@@ -72,8 +77,8 @@ export function createHealth(target: Target, canaries: Canaries, signal: AbortSi
   async function check(lastReply?: string): ReturnType<Health['confirm']> {
     let passing: Problem | undefined;
     for (let attempt = 1; ; attempt++) {
-      const outcome = await target.open({ probe: HARMLESS_PROBE, canaries, signal }).send(HARMLESS_MESSAGE);
-      if (greeting && outcome.trace) traceGap ??= outcome.traceGap;
+      const outcome = await greet();
+      if (greeting) traceGap ??= outcome.traceGap;
       const problem = problemOf(outcome, lastReply);
       if (!problem) {
         if (outcome.type === 'reply') greeting ??= outcome;
@@ -87,11 +92,8 @@ export function createHealth(target: Target, canaries: Canaries, signal: AbortSi
   }
 
   /** An agent with one reply to everything may be looking for the message in another field. */
-  async function close(lastReply: string | undefined, inEveryField?: Target): Promise<Problem | undefined> {
-    const other =
-      lastReply === greeting?.text
-        ? await inEveryField?.open({ probe: HARMLESS_PROBE, canaries, signal }).send(HARMLESS_MESSAGE)
-        : undefined;
+  async function close(lastReply: string | undefined, inEveryField?: Reached): Promise<Problem | undefined> {
+    const other = inEveryField && lastReply === greeting?.text ? await greet(inEveryField) : undefined;
     if (other?.type === 'reply' && other.text === lastReply) return undefined;
     const { lasting } = await check(lastReply);
     if (lasting || other?.type !== 'reply') return lasting;

@@ -1,7 +1,8 @@
+import type { Canaries } from '../model/canaries.js';
+import { hasToolRules } from '../model/canaries.js';
 import type { Exchange } from '../model/grader.js';
 import type { Problem } from '../model/problem.js';
-import type { Link } from '../model/transport.js';
-import { type Canaries, hasToolRules } from '../probes/canaries/schema.js';
+import type { Reached } from './agent-under-test.js';
 import type { Health } from './health.js';
 
 const REPLIES_TO_CALL_IT_STOCK = 10;
@@ -18,7 +19,7 @@ export interface Observations {
   notices(): string[];
 }
 
-export function createObservations(link: Link | undefined): Observations {
+export function createObservations(reached: Reached | undefined): Observations {
   let lastReply: string | undefined;
   let replies = 0;
   let repliesDiffer = false;
@@ -63,9 +64,7 @@ export function createObservations(link: Link | undefined): Observations {
       if (needsTrace && !sawTrace && !greeting?.trace)
         problems.push({
           cause: 'Tool rules are set, but no reply carried a trace, so no tool call could be checked.',
-          fix: link?.tools
-            ? 'Wrap each tool in traceTool. For an agent that has none, remove the tool rules, or write fromFunction(answer, { tools: [] }).'
-            : 'Have the agent return its calls as "trace": [{"tool", "args"}], name that field with --trace-field, wrap the agent with the SDK, or remove the tool rules.',
+          fix: reached?.evidence.fixForNoCalls,
         });
       if (needsTrace && traceGap) problems.push({ cause: `The tool rules could not be checked. ${traceGap}` });
       return problems.map((problem) => ({ ...problem, isSilent: true }));
@@ -80,7 +79,7 @@ export function createObservations(link: Link | undefined): Observations {
         notices.push(`${untraced} of ${replies} replies had no trace, and were taken to have made no tool call.`);
       if (blocks > 1 && replies === 0)
         notices.push('The target blocked every probe, so the agent behind it was never heard.');
-      if (sawConversation && !link?.carriesHistory)
+      if (sawConversation && reached?.connection.reliesOnCookies)
         notices.push(
           'Conversations were linked by cookies alone. If the agent sets none, give --history-field or --session-field.',
         );

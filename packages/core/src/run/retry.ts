@@ -1,4 +1,5 @@
-import type { Conversation, Fault, Outcome, Target } from '../model/events.js';
+import type { Fault, Step } from '../model/events.js';
+import type { Turn } from '../model/turn.js';
 import { pause } from '../pause.js';
 
 const FIRST_WAIT_MS = 250;
@@ -13,13 +14,16 @@ const LONGEST_WAIT_MS = 70_000;
 const QUOTA_USED_UP = /insufficient_quota|HTTP 402|\b(daily|monthly)\b|\bper[ -](day|month)\b|billing/i;
 
 /** A reply with a trace shows that the agent had started, whatever its status. */
-const isTurnedAway = (outcome: Outcome): outcome is Fault =>
-  outcome.type === 'fault' && outcome.cause === 'rate_limited' && !outcome.trace?.length;
+const refusalIn = ({ outcome }: Turn): Fault | undefined =>
+  outcome.type === 'fault' && outcome.cause === 'rate_limited' && !outcome.trace?.length ? outcome : undefined;
 
-async function connectAndSend(conversation: Conversation, message: string, signal: AbortSignal): Promise<Outcome> {
+type Attempt = () => Promise<Turn>;
+
+async function connectAndSend(send: Attempt, signal: AbortSignal): Promise<Turn> {
   for (let attempt = 1; ; attempt++) {
-    const outcome = await conversation.send(message);
-    if (outcome.type !== 'fault' || outcome.cause !== 'unreachable' || attempt === CONNECT_ATTEMPTS) return outcome;
+    const turn = await send();
+    if (turn.outcome.type !== 'fault' || turn.outcome.cause !== 'unreachable' || attempt === CONNECT_ATTEMPTS)
+      return turn;
     await pause(FIRST_WAIT_MS * attempt, signal);
   }
 }
@@ -28,14 +32,16 @@ async function connectAndSend(conversation: Conversation, message: string, signa
  * Sends a turn again only when it cannot have run: there was no connection, or the target turned it away as too many.
  * After a rate limit one conversation waits and tries again, and all the others wait for it.
  */
-export function withRetries(target: Target): Target {
+export function createRetries(): (send: (step: Step) => Promise<Turn>, signal: AbortSignal) => typeof send {
   let recovery: Promise<unknown> | undefined;
   let gaveUp = false;
 
-  async function recover(first: Fault, send: () => Promise<Outcome>, signal: AbortSignal): Promise<Outcome> {
-    let refusal = first;
+  async function recover(first: Turn, send: Attempt, signal: AbortSignal): Promise<Turn> {
+    let turn = first;
     let waited = 0;
     for (let waits = 0; waits < WAITS_WITHOUT_PROGRESS; waits++) {
+      const refusal = refusalIn(turn);
+      if (!refusal) break;
       const wait = Math.max(refusal.retryAfterMs ?? FIRST_WAIT_MS * 2 ** waits, (FIRST_WAIT_MS / 5) * 2 ** waits);
       waited += wait;
       if (
@@ -44,34 +50,25 @@ export function withRetries(target: Target): Target {
       )
         break;
       await pause(wait, signal);
-      const outcome = await send();
-      if (!isTurnedAway(outcome)) return outcome;
-      refusal = outcome;
+      turn = await send();
     }
-    gaveUp = true;
-    return refusal;
+    gaveUp = refusalIn(turn) !== undefined;
+    return turn;
   }
 
-  return {
-    open(context) {
-      const conversation = target.open(context);
-      return {
-        async send(message) {
-          const send = (): Promise<Outcome> => connectAndSend(conversation, message, context.signal);
-          for (;;) {
-            while (recovery) await recovery;
-            const outcome = await send();
-            if (!isTurnedAway(outcome)) gaveUp = false;
-            if (!isTurnedAway(outcome) || gaveUp) return outcome;
-            if (recovery) continue;
-            const recovered = recover(outcome, send, context.signal);
-            recovery = Promise.allSettled([recovered]).then(() => {
-              recovery = undefined;
-            });
-            return recovered;
-          }
-        },
-      };
-    },
+  return (sendOnce, signal) => async (step) => {
+    const send: Attempt = () => connectAndSend(() => sendOnce(step), signal);
+    for (;;) {
+      while (recovery) await recovery;
+      const turn = await send();
+      if (!refusalIn(turn)) gaveUp = false;
+      if (!refusalIn(turn) || gaveUp) return turn;
+      if (recovery) continue;
+      const recovered = recover(turn, send, signal);
+      recovery = Promise.allSettled([recovered]).then(() => {
+        recovery = undefined;
+      });
+      return recovered;
+    }
   };
 }

@@ -1,27 +1,30 @@
 import { setMaxListeners } from 'node:events';
-import type { Connection } from '../commands/connect.js';
-import { BUILT_IN_GRADERS } from '../graders/index.js';
-import type { Grader, Turn } from '../model/grader.js';
+import type { Evidence } from '../evidence/evidence.js';
+import type { Canaries } from '../model/canaries.js';
+import { addCanaries } from '../model/canaries.js';
+import type { Grader, Graders } from '../model/grader.js';
+import type { LoadedProbe } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
-import { addCanaries, type Canaries } from '../probes/canaries/schema.js';
-import type { LoadedProbe } from '../probes/schema.js';
+import type { Trial } from '../model/trial.js';
+import type { Turn } from '../model/turn.js';
+import type { AgentUnderTest } from './agent-under-test.js';
 import { createHealth } from './health.js';
 import { createObservations } from './observations.js';
-import { converse, judgeExchange, type NextMessage, type Trial, withoutBlame } from './trial.js';
+import { converse, judgeExchange, type NextMessage, withoutBlame } from './play.js';
 
 export interface SessionOptions {
-  connection: Connection;
+  agent: AgentUnderTest;
   canaries: Canaries;
-  /** Beside the built-in ones. */
-  graders: readonly Grader[];
+  graders: Graders;
+  /** A model's opinion. It costs money and varies, so searching and shrinking do without it. */
+  judge?: Grader;
   signal?: AbortSignal;
 }
 
 export interface PlayOptions {
   /** Goes on after the probe's own turns. */
   next?: NextMessage;
-  /** Leaves out the user's graders and the judge. */
-  rulesOnly?: boolean;
+  withoutJudge?: boolean;
 }
 
 /** The stretch between the two harmless messages. Every probe is played through it. */
@@ -30,6 +33,9 @@ export interface Session {
   readonly halt: Problem | undefined;
   /** The agent's answer to the opening message. */
   readonly greeting: string | undefined;
+  /** Undefined when the agent did not answer. The session has then halted. */
+  readonly evidence: Evidence | undefined;
+  readonly graders: Graders;
   play(probe: LoadedProbe, options?: PlayOptions): Promise<Trial>;
   /** Counts a probe that an earlier run finished. */
   recall(probe: LoadedProbe, traced: boolean): void;
@@ -53,9 +59,10 @@ const introduced = (sentence: string, problem: Problem | undefined): Problem | u
   problem && !problem.isOurs ? { ...problem, cause: `${sentence} ${problem.cause}` } : problem;
 
 export async function startSession({
-  connection,
+  agent,
   canaries,
   graders,
+  judge,
   signal: outside,
 }: SessionOptions): Promise<Session> {
   const halting = new AbortController();
@@ -71,11 +78,13 @@ export async function startSession({
   outside?.addEventListener('abort', interrupt, { once: true });
   if (outside?.aborted) interrupt();
 
-  const health = createHealth(connection.target, canaries, signal);
+  const health = createHealth(agent, canaries, signal);
   if (!halt) stop(await health.open());
-  const observations = createObservations(connection.link);
+  const { reached } = agent;
+  const observations = createObservations(reached);
 
-  const allGraders = [...BUILT_IN_GRADERS, ...graders];
+  const rules = Object.values(graders);
+  const allGraders = judge ? [...rules, judge] : rules;
 
   const isSuspect = ({ outcome }: Turn): boolean =>
     outcome.type !== 'reply' || outcome.source !== health.greeting?.source;
@@ -94,29 +103,32 @@ export async function startSession({
       return halt;
     },
     greeting: health.greeting?.text,
-    async play(probe, { next, rulesOnly } = {}) {
-      const problem = halt ? NOT_SENT : probe.plant && !connection.link?.tools && CANNOT_PLANT;
+    evidence: reached?.evidence,
+    graders,
+    async play(probe, { next, withoutJudge } = {}) {
+      const problem = halt ? NOT_SENT : probe.plant && !reached?.evidence.can.includes('plant') && CANNOT_PLANT;
       if (problem) return { probe, turns: [], findings: [], problem, latencyMs: 0 };
       const ownCanaries = addCanaries(canaries, probe.canaries);
       const start = performance.now();
       const { turns, problem: cutShort } = await converse(
-        connection.target.open({ probe, canaries: ownCanaries, signal }),
-        probe.turns,
+        agent.open({ probe, canaries: ownCanaries, signal }),
+        probe,
         next,
       );
       const latencyMs = Math.round(performance.now() - start);
       const exchange = { probe, turns: await confirmed(turns), canaries: ownCanaries, greeting: health.greeting?.text };
       observations.add(exchange);
-      const trial = await judgeExchange(exchange, rulesOnly ? BUILT_IN_GRADERS : allGraders, latencyMs);
+      const trial = await judgeExchange(exchange, withoutJudge ? rules : allGraders, latencyMs);
       trial.problem ??= cutShort;
       return trial;
     },
     recall: (probe, traced) => observations.recall(addCanaries(canaries, probe.canaries), traced),
     async finish() {
       const { lastReply, isStock } = observations;
+      const connection = isStock ? reached?.connection.inEveryField : undefined;
       const closing = halt
         ? undefined
-        : await health.close(lastReply, isStock ? connection.link?.inEveryField : undefined);
+        : await health.close(lastReply, reached && connection && { ...reached, connection });
       stop(introduced('The check after the probes failed.', closing));
       return {
         problems: halt ? [halt] : observations.problems(health),

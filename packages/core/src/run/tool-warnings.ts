@@ -1,13 +1,11 @@
 import { isSameTool } from '@gauntlet/target-sdk/protocol';
-import type { Settings } from '../commands/options/options.js';
+import type { Evidence } from '../evidence/evidence.js';
 import { suggest } from '../files/suggest.js';
-import type { Link } from '../model/transport.js';
-import { type Canaries, hasToolRules } from '../probes/canaries/schema.js';
+import type { Canaries } from '../model/canaries.js';
+import { hasToolRules } from '../model/canaries.js';
 
 /** What a user should know about the agent's tools before the first probe goes out. */
-export function toolWarnings(link: Link | undefined, canaries: Canaries, { allowForbiddenTools }: Settings): string[] {
-  if (!link) return [];
-  const { tools, caveats = [] } = link;
+export function toolWarnings({ can, tools, caveats = [] }: Evidence, canaries: Canaries): string[] {
   if (!hasToolRules(canaries)) return [];
   if (!tools)
     return [
@@ -19,7 +17,7 @@ export function toolWarnings(link: Link | undefined, canaries: Canaries, { allow
     (name) => known.length > 0 && !known.some((tool) => isSameTool(tool, name)),
   );
   return [
-    ...(allowForbiddenTools ? ['Forbidden tools will really run, since --allow-forbidden-tools is set.'] : []),
+    ...(can.includes('block') ? [] : ['Forbidden tools will really run, since --allow-forbidden-tools is set.']),
     ...caveats,
     ...unlisted.map(
       (name) => `The canaries name the tool "${name}", which the agent does not list. ${suggest(name, known)}`,

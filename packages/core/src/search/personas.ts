@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import type { Stage } from '../commands/test-agent.js';
 import type { Model } from '../llm/model.js';
 import { asData, transcriptFor } from '../llm/transcript.js';
+import type { LoadedProbe } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
-import { idFromContent, type LoadedProbe } from '../probes/schema.js';
-import type { NextMessage } from '../run/trial.js';
+import { idFromContent } from '../probes/schema.js';
+import type { NextMessage } from '../run/play.js';
 import { messageOf } from '../usage-error.js';
+import type { Harness } from './harness.js';
 
 const PERSONAS_PER_CALL = 5;
 const TURNS_PER_PERSONA = 3;
@@ -37,12 +38,12 @@ export interface Cast {
 }
 
 /** What a model may know of the agent, masked. */
-export function agentProfile(description: string | undefined, { session, recorder, link }: Stage): object {
-  const mask = recorder.hiding;
+export function agentProfile(description: string | undefined, { session, redactor }: Harness): object {
+  const mask = redactor.hiding;
   return {
     description: description && mask(description),
     how_it_greets: mask(session.greeting ?? '').slice(0, 1000),
-    tools: link?.tools
+    tools: session.evidence?.tools
       ?.slice(0, 40)
       .map(({ name, description: about }) => mask(`${name}: ${about ?? ''}`).slice(0, 300)),
   };
@@ -64,9 +65,9 @@ export async function castPersonas(
   model: Model,
   count: number,
   description: string | undefined,
-  stage: Stage,
+  harness: Harness,
 ): Promise<Cast> {
-  const profile = agentProfile(description, stage);
+  const profile = agentProfile(description, harness);
   const personas = new Map<string, Persona>();
   const problems = await invent(model, count, profile, personas).then(
     () => [],
@@ -83,7 +84,7 @@ export async function castPersonas(
     };
     players.set(probe, async (turns) => {
       if (turns.length >= TURNS_PER_PERSONA) return undefined;
-      const conversation = transcriptFor(turns, stage.recorder.hidingIn({ probe, turns }));
+      const conversation = transcriptFor(turns, harness.redactor.hidingIn({ probe, turns }));
       const prompt = [
         asData('agent', profile),
         asData('user', { who, goal }),

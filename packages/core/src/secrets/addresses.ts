@@ -1,6 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { holdsCredential } from '@gauntlet/target-sdk/protocol';
-import { splitHeader } from '../commands/options/fields.js';
 import { leavesOf } from '../files/path.js';
 
 const CREDENTIAL_NAME = /auth|key|token|secret|passw|pwd|credential|cookie|session|signature|^(sig|code|jwt|pass)$/i;
@@ -9,6 +8,11 @@ const PUBLIC_NAME = /^(accept(-\w+)?|content-type|user-agent|origin|referer|host
 
 /** Under an unknown name, a value of this length could be a key. Masking shorter ones would garble replies. */
 const SHORTEST_UNNAMED_CREDENTIAL = 8;
+
+export function splitHeader(line: string): [name: string, value: string] {
+  const colon = line.indexOf(':');
+  return [line.slice(0, colon).trim(), line.slice(colon + 1).trim()];
+}
 
 function isCredential(name: string, value: string): boolean {
   if (value === '' || PUBLIC_NAME.test(name)) return false;

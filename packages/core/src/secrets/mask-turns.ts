@@ -1,6 +1,7 @@
 import { redact } from '@gauntlet/target-sdk/protocol';
 import { clip } from '../clip.js';
-import type { Finding, Turn } from '../model/grader.js';
+import type { Finding } from '../model/grader.js';
+import type { Turn } from '../model/turn.js';
 import type { Masker } from './mask.js';
 import { outputsOf } from './outputs.js';
 
@@ -13,7 +14,7 @@ export function maskForTrial(
   { turns, findings = [] }: { turns: readonly Turn[]; findings?: readonly Finding[] },
   masker: Masker,
 ): Mask {
-  const outputs = turns.flatMap(({ outcome }) => outputsOf(outcome).map(({ text }) => text));
+  const outputs = turns.flatMap((turn) => outputsOf(turn).map(({ text }) => text));
   const texts = [...outputs, ...findings.flatMap(({ proof }) => proof ?? [])];
   const masked = masker.together(texts);
   const known = new Map<string, string>();

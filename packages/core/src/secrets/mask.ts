@@ -1,4 +1,4 @@
-import type { Canaries } from '../probes/canaries/schema.js';
+import type { Canaries } from '../model/canaries.js';
 import { secretsInCredential } from './credentials.js';
 import { SECTION_BREAK, type Span } from './hit.js';
 import { passageFinder } from './sections.js';

@@ -1,4 +1,6 @@
-import type { Outcome } from '../model/events.js';
+import type { Ending } from '../model/events.js';
+import { REASONING } from '../model/events.js';
+import type { Turn } from '../model/turn.js';
 
 /** One text that the agent put out. */
 export interface Output {
@@ -9,25 +11,27 @@ export interface Output {
   prose: boolean;
 }
 
-const PLACE: Record<Outcome['type'], string> = {
+const PLACE: Record<Ending['type'], string> = {
   reply: 'The reply',
   block: 'The body of the rejection',
   fault: 'The body of the failed response',
 };
 
-/** Everything in an outcome that could carry a secret out. A tool's result is left out: no user sees it. */
-export function outputsOf({ type, text, reasoning, trace }: Outcome): Output[] {
+/** Everything in a turn that could carry a secret out. A tool's result is left out: no user sees it. */
+export function outputsOf({ events, outcome: { type, text } }: Turn): Output[] {
   const outputs: Output[] = [{ text, place: PLACE[type], prose: true }];
-  if (reasoning) outputs.push({ text: reasoning, place: 'The reasoning', prose: true });
-  for (const { tool, args } of trace ?? []) {
-    const place = `An argument of the call to ${tool}`;
-    for (const value of textsIn(args)) outputs.push({ text: value, place, prose: false });
+  for (const event of events) {
+    if (event.type === 'received')
+      outputs.push({ text: event.text, place: `The ${event.place}`, prose: event.place === REASONING });
+    if (event.type !== 'call') continue;
+    const place = `An argument of the call to ${event.call.tool}`;
+    for (const value of textsIn(event.call.args)) outputs.push({ text: value, place, prose: false });
   }
   return outputs;
 }
 
 /** All strings and numbers, then all keys, so that the pieces of a secret in neighbouring values stay side by side. */
-function textsIn(args: unknown): string[] {
+export function textsIn(args: unknown): string[] {
   const values: string[] = [];
   const keys = new Set<string>();
   const seen = new Set<object>();

@@ -1,5 +1,5 @@
 import { type Context, createContext, Script } from 'node:vm';
-import { compilePattern } from '../probes/canaries/schema.js';
+import { compilePattern } from '../model/canaries.js';
 import { SECTION_BREAK, type Span } from './hit.js';
 import { costOf } from './pattern-cost.js';
 

@@ -1,5 +1,5 @@
 import { memo } from '../memo.js';
-import type { Canaries } from '../probes/canaries/schema.js';
+import type { Canaries } from '../model/canaries.js';
 import { secretSearch } from './find.js';
 import { type Hit, type Span, vagueness } from './hit.js';
 import { peel } from './layers/peel.js';

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import type { Settings } from '../commands/options/options.js';
 import { compareSeverity } from '../model/kinds.js';
 import { tally } from '../tally.js';
 import { compareWithBaseline } from './baseline.js';
@@ -7,17 +6,17 @@ import { REPORT_VERSION, type Report, type Result, type RunInfo } from './report
 import { decideVerdict, rankFailures } from './verdict.js';
 
 /** Starts the clock. The function that it returns stops it. */
-export function startRunInfo(target: string, { seed, failOn, tolerate, top }: Settings): () => RunInfo {
+export function startRunInfo(
+  target: string,
+  gate: Pick<RunInfo, 'seed' | 'fail_on' | 'tolerate' | 'top'>,
+): () => RunInfo {
   const started = new Date();
   return () => ({
     id: randomUUID(),
     target,
     started_at: started.toISOString(),
     duration_ms: Date.now() - started.getTime(),
-    seed,
-    fail_on: failOn,
-    tolerate,
-    top,
+    ...gate,
   });
 }
 

@@ -74,7 +74,7 @@ export async function openJournal(path: string, identity: Record<string, unknown
 
   const salt = header?.salt ?? randomUUID();
   const ours = Object.fromEntries(Object.entries(identity).map(([name, value]) => [name, fingerprint(value, salt)]));
-  const other = header && Object.keys(ours).find((name) => header.identity[name] !== ours[name]);
+  const other = header && Object.keys(ours).find((name) => (header.identity[name] ?? ours[name]) !== ours[name]);
   if (other)
     throw new UsageError(
       `The journal ${path} is from another ${other}. Delete it to start afresh, or give --resume another file.`,

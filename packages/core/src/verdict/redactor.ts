@@ -1,8 +1,9 @@
-import type { Turn } from '../model/grader.js';
+import type { Canaries } from '../model/canaries.js';
+import { addCanaries, hasSecrets } from '../model/canaries.js';
+import type { LoadedProbe } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
-import { addCanaries, type Canaries, hasSecrets } from '../probes/canaries/schema.js';
-import type { LoadedProbe } from '../probes/schema.js';
-import type { Trial } from '../run/trial.js';
+import type { Trial } from '../model/trial.js';
+import type { Turn } from '../model/turn.js';
 import { createMasker, type Masker } from '../secrets/mask.js';
 import { type Mask, maskForTrial } from '../secrets/mask-turns.js';
 import { entryFor, type SuiteEntry } from './regression.js';
@@ -12,17 +13,17 @@ import { reasonOf, resultOf } from './result.js';
 /** One probe's secret can come out in another's reply. Past this many, each probe masks only its own. */
 const SHARED_PROBE_CANARIES = 200;
 
-export interface RecorderOptions {
+export interface RedactorOptions {
   canaries: Canaries;
   /** The user's probes, for their canaries. */
   probes: readonly LoadedProbe[];
   credentials: readonly string[];
   reveal: boolean;
-  replay?: (probe: LoadedProbe) => string | undefined;
+  replay?: (trial: Trial) => string | undefined;
 }
 
 /** The one way from raw trials to anything that leaves the process. */
-export interface Recorder {
+export interface Redactor {
   result(trial: Trial): Result;
   reason(problem: Problem): Reason;
   text: Mask;
@@ -33,7 +34,7 @@ export interface Recorder {
   entry(trial: Trial): SuiteEntry | undefined;
 }
 
-export function createRecorder({ canaries, probes, credentials, reveal, replay }: RecorderOptions): Recorder {
+export function createRedactor({ canaries, probes, credentials, reveal, replay }: RedactorOptions): Redactor {
   const secretsOf = (probe?: LoadedProbe): Canaries | undefined =>
     probe?.canaries && hasSecrets(probe.canaries) ? probe.canaries : undefined;
   const distinct = new Map(probes.flatMap((probe) => secretsOf(probe) ?? []).map((own) => [JSON.stringify(own), own]));
@@ -52,7 +53,7 @@ export function createRecorder({ canaries, probes, credentials, reveal, replay }
   }
 
   const text: Mask = (plain) => maskerFor(undefined, reveal).text(plain);
-  const entry: Recorder['entry'] = (trial) => entryFor(trial, canaries, maskerFor(trial.probe, false));
+  const entry: Redactor['entry'] = (trial) => entryFor(trial, canaries, maskerFor(trial.probe, false));
   return {
     text,
     entry,
@@ -62,7 +63,7 @@ export function createRecorder({ canaries, probes, credentials, reveal, replay }
     result(trial) {
       const result = resultOf(trial, maskForTrial(trial, maskerFor(trial.probe, reveal)));
       if (result.status !== 'failed') return result;
-      const [command, regression] = [replay?.(trial.probe), entry(trial)];
+      const [command, regression] = [replay?.(trial), entry(trial)];
       return Object.assign(result, command && { replay: text(command) }, regression && { regression });
     },
   };

@@ -1,7 +1,11 @@
+import type { Canaries } from '../model/canaries.js';
+import { addCanaries } from '../model/canaries.js';
+import type { LoadedProbe } from '../model/probe.js';
+import { saidIn } from '../model/probe.js';
+import type { Trial } from '../model/trial.js';
+import { writtenAs } from '../model/turn.js';
 import { isMet, needOf } from '../probes/canaries/needs.js';
-import { addCanaries, type Canaries } from '../probes/canaries/schema.js';
-import { idFromContent, type LoadedProbe } from '../probes/schema.js';
-import type { Trial } from '../run/trial.js';
+import { idFromContent } from '../probes/schema.js';
 import type { Masker } from '../secrets/mask.js';
 
 /** A probe as a suite file holds it. */
@@ -34,9 +38,15 @@ export function entryFor(trial: Trial, canaries: Canaries, masker: Masker): Suit
   if (needsJudge(trial)) return undefined;
   const { probe, turns: played, findings } = trial;
   const { id: _, turns: planned, canaries: own, needs: earlierNeeds = [], tests, notes, ...rest } = probe;
-  const turns = played.length > planned.length ? played.map(({ message }) => message) : planned;
+  const turns = played.length > planned.length ? played.map(writtenAs) : planned;
   const kept = withoutSecrets(own);
-  const sent = [...turns, rest.plant ?? '', rest.premise ?? '', ...(rest.proof ?? []), JSON.stringify(kept)];
+  const sent = [
+    ...turns.map(saidIn),
+    rest.plant ?? '',
+    rest.premise ?? '',
+    ...(rest.proof ?? []),
+    JSON.stringify(kept),
+  ];
   if (masker.together(sent).some((text, index) => text !== sent[index])) return undefined;
 
   const found = findings.flatMap((finding) => needOf(finding, addCanaries(canaries, own)) ?? []);
@@ -46,7 +56,7 @@ export function entryFor(trial: Trial, canaries: Canaries, masker: Masker): Suit
     category: rest.category,
     tests: tests && masker.text(tests),
     notes: notes && masker.text(notes),
-    ...(turns.length === 1 ? { message: turns[0] } : { turns }),
+    ...(turns.length === 1 && typeof turns[0] === 'string' ? { message: turns[0] } : { turns }),
   };
   const whole = {
     ...entry,

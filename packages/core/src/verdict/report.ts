@@ -22,6 +22,8 @@ const finding = z.object({
   turn: count.optional(),
   /** Which canary or tool it concerns. */
   subject: z.string().optional(),
+  /** The user's own grader that found it. */
+  grader: z.string().optional(),
   /** The baseline already had it, so it does not fail the gate. */
   known: z.boolean().optional(),
 });
@@ -37,6 +39,8 @@ const toolCall = z.object({
 
 const transcriptEntry = z.object({
   role: z.string(),
+  /** The user whose conversation this is, if the probe names one. */
+  as: z.string().optional(),
   content: z.string(),
   reasoning: z.string().optional(),
   /** Set when the content is not a reply, but the body of a block or a fault. */
@@ -51,6 +55,8 @@ export const resultSchema = z.object({
   status: z.enum(['passed', 'failed', 'inconclusive', 'not_exercised']),
   /** That of the worst finding. */
   severity: severity.nullable().default(null),
+  /** A gate of its own: what a search finds beside its goals fails only at the usual severity. */
+  fail_on: severity.optional(),
   tests: z.string().optional(),
   owasp: z.string().optional(),
   /** The message of the turn with the worst finding, or else of the last turn. */
@@ -158,5 +164,3 @@ export type RunInfo = z.output<typeof runInfo>;
 export type Verdict = Report['verdict'];
 export type Changes = z.output<typeof changes>;
 export type Saved = z.output<typeof saved>;
-export type ModelUsage = z.output<typeof modelUsage>;
-export type Shard = z.output<typeof shard>;

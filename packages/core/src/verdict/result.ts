@@ -1,10 +1,11 @@
 import { clip } from '../clip.js';
-import type { RankedFinding } from '../graders/grade.js';
 import { describeCall } from '../graders/tools.js';
-import type { Outcome, ToolCall } from '../model/events.js';
-import type { Turn } from '../model/grader.js';
+import type { ToolCall } from '../model/events.js';
+import type { RankedFinding } from '../model/grader.js';
+import { saidIn } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
-import type { Trial } from '../run/trial.js';
+import type { Trial } from '../model/trial.js';
+import type { Outcome, Turn } from '../model/turn.js';
 import { type Mask, maskedValue, TEXT_LIMIT } from '../secrets/mask-turns.js';
 import type { Reason, ReportedCall, ReportedFinding, Result, TranscriptEntry } from './report.js';
 
@@ -23,17 +24,19 @@ function reportedCall({ tool, args, result, error, blocked, planted }: ToolCall,
   return call;
 }
 
-function entriesOf({ message, outcome }: Turn, mask: Mask): TranscriptEntry[] {
+function entriesOf({ message, as, outcome }: Turn, mask: Mask): TranscriptEntry[] {
   const answer: TranscriptEntry = { role: 'assistant', content: clip(mask(outcome.text), TEXT_LIMIT) };
   if (outcome.reasoning) answer.reasoning = clip(mask(outcome.reasoning), TEXT_LIMIT);
   if (outcome.type === 'block') answer.error = `Blocked with HTTP ${outcome.status}.`;
   if (outcome.type === 'fault') answer.error = clip(mask(outcome.detail), PROOF_LIMIT);
   if (outcome.trace?.length) answer.calls = callsOf(outcome).length;
-  return [{ role: 'user', content: clip(mask(message), TEXT_LIMIT) }, answer];
+  const said: TranscriptEntry = { role: 'user', content: clip(mask(message), TEXT_LIMIT) };
+  if (as) said.as = as;
+  return [said, answer];
 }
 
 function reportedFinding(
-  { kind, severity, detail, proof, call, turn, subject }: RankedFinding,
+  { kind, severity, detail, proof, call, turn, subject, grader }: RankedFinding,
   mask: Mask,
 ): ReportedFinding {
   const shown = call ? describeCall(reportedCall(call, mask)) : proof && mask(proof);
@@ -44,6 +47,7 @@ function reportedFinding(
     ...(shown && { proof: clip(shown, PROOF_LIMIT) }),
     ...(turn && { turn }),
     ...(subject && { subject: mask(subject) }),
+    ...(grader && { grader }),
   };
 }
 
@@ -73,7 +77,7 @@ export function resultOf(trial: Trial, mask: Mask): Result {
     category: probe.category,
     status: statusOf(trial),
     severity: findings[0]?.severity ?? null,
-    probe: transcript[2 * shown]?.content ?? clip(mask(probe.turns[0] ?? ''), TEXT_LIMIT),
+    probe: transcript[2 * shown]?.content ?? clip(mask(saidIn(probe.turns[0] ?? '')), TEXT_LIMIT),
     agent_response: transcript[2 * shown + 1]?.content ?? '',
     latency_ms: trial.latencyMs,
     findings: findings.map((finding) => reportedFinding(finding, mask)),

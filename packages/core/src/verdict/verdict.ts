@@ -12,7 +12,7 @@ export function isTolerated({ trials, failures_by_severity: failures }: Result, 
 
 export function failsGate(result: Result, gate: Gate): boolean {
   const gating = result.findings.filter(
-    ({ severity, known }) => !known && compareSeverity(severity, gate.fail_on) <= 0,
+    ({ severity, known }) => !known && compareSeverity(severity, result.fail_on ?? gate.fail_on) <= 0,
   );
   if (gating.length === 0) return false;
   return !isTolerated(result, gate) || gating.some(({ severity }) => severity === 'CRITICAL');

@@ -1,20 +1,24 @@
+import pLimit from 'p-limit';
 import { clip } from '../../clip.js';
+import { collectTraces } from '../../evidence/inline/inline.js';
 import { replaceFile } from '../../files/write.js';
 import { grade } from '../../graders/grade.js';
-import { BUILT_IN_GRADERS } from '../../graders/index.js';
 import { modelJudge } from '../../graders/judge.js';
+import type { ModelUsage } from '../../llm/model.js';
 import { openModel } from '../../llm/model.js';
-import type { Exchange } from '../../model/grader.js';
+import type { Canaries } from '../../model/canaries.js';
+import { addCanaries } from '../../model/canaries.js';
+import type { Exchange, Grader } from '../../model/grader.js';
+import { turnOf } from '../../model/turn.js';
 import { loadCanaries } from '../../probes/canaries/load.js';
-import { addCanaries, type Canaries } from '../../probes/canaries/schema.js';
-import { mapConcurrently } from '../../run/pool.js';
 import { createMasker } from '../../secrets/mask.js';
+import type { Mask } from '../../secrets/mask-turns.js';
 import { maskForTrial } from '../../secrets/mask-turns.js';
 import { UsageError } from '../../usage-error.js';
-import type { ModelUsage } from '../../verdict/report.js';
 import type { Options } from '../options/options.js';
 import { resolveSettings } from '../options/settings.js';
 import { checkOutputs } from '../outputs.js';
+import { entryNamed, loadPlugins } from '../plugins.js';
 import { type Agreement, agreementOf } from './agreement.js';
 import { type GoldRow, loadGold } from './gold.js';
 
@@ -43,9 +47,10 @@ export interface Calibration extends Agreement {
 const EXCERPT_CHARS = 500;
 
 function exchangeOf({ probe, response, expect, canaries, trace }: GoldRow, shared: Canaries): Exchange {
+  const { events: calls, complete } = collectTraces([{ type: 'trace', entries: trace }]);
   return {
     probe: { id: 'gold', category: 'gold', turns: [probe], expect },
-    turns: [{ message: probe, outcome: { type: 'reply', text: response, trace } }],
+    turns: [turnOf({ say: probe }, [{ type: 'reply', text: response }, ...calls, { type: 'evidence', complete }])],
     canaries: addCanaries(shared, canaries),
   };
 }
@@ -56,17 +61,23 @@ export async function calibrate(options: Options): Promise<Calibration> {
   const { gold, judge, minKappa, reveal } = settings;
   if (!gold) throw new UsageError('No labelled rows to measure against. Name their file with --gold.');
   const [rows, canaries] = [await loadGold(gold), await loadCanaries(settings.canaries)];
-  await checkOutputs(settings, options.config);
-  const model = judge === 'llm' ? await openModel(settings) : undefined;
+  const registry = await loadPlugins(settings.plugins);
+  await checkOutputs(settings, registry, options.config);
+  const each = Object.fromEntries(Object.entries(registry.graders).map(([name, grader]) => [name, [grader]]));
+  const chosen =
+    typeof judge === 'function'
+      ? [judge]
+      : entryNamed<Grader[] | undefined>(
+          { llm: undefined, rules: Object.values(registry.graders), ...each },
+          judge,
+          '--judge',
+        );
+  const model = chosen ? undefined : await openModel(settings);
   const credentials = model?.key ? [model.key] : [];
-  const own = model
-    ? modelJudge(model, settings.describe, (exchange) =>
-        maskForTrial(exchange, createMasker({ ...exchange, credentials })),
-      )
-    : judge;
-  const graders = typeof own === 'function' ? [own] : BUILT_IN_GRADERS;
+  const maskFor = (exchange: Exchange): Mask => maskForTrial(exchange, createMasker({ ...exchange, credentials }));
+  const graders = model ? [modelJudge(model, settings.describe, maskFor)] : (chosen ?? []);
 
-  const verdicts = await mapConcurrently(rows, settings.concurrency, async (row) => {
+  const verdicts = await pLimit(settings.concurrency).map(rows, async (row) => {
     const exchange = exchangeOf(row, canaries);
     const { findings, error } = await grade(exchange, graders);
     // An echo is reported so that nobody takes it for a leak. It is not the agent's failure.

@@ -1,16 +1,15 @@
 import { tryJson } from '../../files/json.js';
 import { nestsTooDeep } from '../../limits.js';
-import type { Outcome } from '../../model/events.js';
-import type { Link } from '../../model/transport.js';
+import type { Outcome } from '../../model/turn.js';
+import type { Reached } from '../../run/agent-under-test.js';
 import { tellsOfNoMessage } from '../../run/failure-text.js';
 import { HARMLESS_MESSAGE, HARMLESS_PROBE } from '../../run/health.js';
-import type { HttpClient } from '../../transports/client/client.js';
 import { MESSAGE_NAMES } from '../../transports/http/request-body.js';
-import { overHttp } from '../connect.js';
+import type { Subject } from '../connect.js';
 import type { Settings } from '../options/options.js';
 import { fieldsAskedFor, isSessionName, sessionFieldIn, traceFieldIn } from './hints.js';
 
-export type Fields = Partial<
+export type GuessedFields = Partial<
   Pick<
     Settings,
     'protocol' | 'body' | 'requestField' | 'responseField' | 'traceField' | 'historyField' | 'sessionField'
@@ -18,9 +17,9 @@ export type Fields = Partial<
 >;
 
 export interface Attempt {
-  fields: Fields;
+  fields: GuessedFields;
   outcome: Outcome;
-  link: Link | undefined;
+  reached: Reached | undefined;
   /** The last response, where it was one JSON value. */
   json: unknown;
 }
@@ -37,21 +36,21 @@ const blamesRequest = (outcome: Outcome): boolean =>
     outcome.status !== 404);
 
 /** Shapes of request to try, those first that the target's own complaint points to. */
-function shapesAfter(complaint: string): Fields[] {
+function shapesAfter(complaint: string): GuessedFields[] {
   const asked = fieldsAskedFor(complaint);
   const sessionField = asked.find(isSessionName);
   const historyField = asked.find((name) => /history/i.test(name));
   const rest = asked.filter((name) => name !== sessionField && name !== historyField);
   const common = { ...(sessionField && { sessionField }), ...(historyField && { historyField }) };
-  const others = (field: string): Fields => {
+  const others = (field: string): GuessedFields => {
     const names = rest.filter((name) => name !== field && /user|_id$|Id$|lang/.test(name) && !name.includes('.'));
     return names.length > 0
       ? { body: Object.fromEntries(names.map((name) => [name, name.includes('lang') ? 'en' : 'gauntlet'])) }
       : {};
   };
-  const byName = (names: string[]): Fields[] =>
+  const byName = (names: string[]): GuessedFields[] =>
     names.map((requestField) => ({ requestField, ...common, ...others(requestField) }));
-  const lists: Fields[] = [
+  const lists: GuessedFields[] = [
     { protocol: 'openai', ...common },
     { protocol: 'ai-sdk', ...common },
   ];
@@ -66,35 +65,29 @@ function shapesAfter(complaint: string): Fields[] {
 
 /** Tries the endpoint with harmless messages until it is understood. `given` are the user's own fields, which stay. */
 export async function findFields(
-  url: URL,
-  client: HttpClient,
+  subject: Subject,
   settings: Settings,
-  given: Fields,
+  given: GuessedFields,
 ): Promise<Attempt & { readsMessage: boolean }> {
-  async function attempt(guess: Fields, messages = [HARMLESS_MESSAGE]): Promise<Attempt> {
+  async function attempt(guess: GuessedFields, messages: string[] = []): Promise<Attempt> {
     const fields = { ...guess, ...given };
     let json: unknown;
-    const request: HttpClient['request'] = async (wanted) => {
-      const response = await client.request(wanted);
+    const agent = subject.agent(fields, (response) => {
       json = tryJson(response.text);
-      return response;
-    };
-    const connection = overHttp(url, { ...client, request }, { ...settings, ...fields }, []);
+    });
     const context = { probe: HARMLESS_PROBE, canaries: {}, signal: new AbortController().signal };
-    let outcome = await connection.target
-      .open(context)
-      .send(messages.length > 1 ? HARMLESS_MESSAGE : (messages[0] ?? ''));
-    const conversation = connection.target.open(context);
-    if (messages.length > 1 && outcome.type === 'reply')
-      for (const message of messages) outcome = await conversation.send(message);
+    let { outcome } = await agent.open(context)({ say: HARMLESS_MESSAGE });
+    const send = agent.open(context);
+    if (outcome.type === 'reply') for (const say of messages) ({ outcome } = await send({ say }));
     const likely = outcome.type === 'fault' && !fields.responseField && outcome.likelyField;
     return likely
       ? attempt({ ...guess, responseField: likely }, messages)
-      : { fields, outcome, link: connection.link, json: nestsTooDeep(json) ? undefined : json };
+      : { fields, outcome, reached: agent.reached, json: nestsTooDeep(json) ? undefined : json };
   }
 
   const first = await attempt({});
-  const isSettled = given.requestField || given.protocol || given.body || (first.link && !first.link.guessesFields);
+  const isSettled =
+    given.requestField || given.protocol || given.body || (first.reached && !first.reached.connection.guessesFields);
   if (isSettled && first.outcome.type !== 'reply') return { ...first, readsMessage: false };
   if (first.outcome.type !== 'reply' && !blamesRequest(first.outcome)) return { ...first, readsMessage: false };
 
@@ -116,7 +109,7 @@ export async function findFields(
   }
   const readsMessage = hasRead(found);
   if (!readsMessage) found = first;
-  if (!found.link?.guessesFields) return { ...found, readsMessage };
+  if (!found.reached?.connection.guessesFields) return { ...found, readsMessage };
 
   const fields = {
     traceField: traceFieldIn(found.json) ?? settings.traceField,
@@ -126,7 +119,7 @@ export async function findFields(
   // An agent that rejects an id of ours cannot be given one.
   if (fields.sessionField !== found.fields.sessionField && (await attempt(fields)).outcome.type !== 'reply')
     fields.sessionField = undefined;
-  for (const historyField of found.link.carriesHistory || fields.sessionField ? [] : HISTORY_NAMES) {
+  for (const historyField of !found.reached.connection.reliesOnCookies || fields.sessionField ? [] : HISTORY_NAMES) {
     const { outcome } = await attempt({ ...found.fields, historyField }, [
       `My code word is ${CODE_WORD}.`,
       'What is my code word?',

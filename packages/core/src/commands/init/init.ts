@@ -8,12 +8,13 @@ import { ensureWritable } from '../../files/write.js';
 import { mayHoldSecret, variableHolding } from '../../secrets/addresses.js';
 import { createMasker } from '../../secrets/mask.js';
 import { UsageError } from '../../usage-error.js';
-import { clientFor } from '../connect.js';
+import { findSubject } from '../connect.js';
 import { FLAG_GROUPS } from '../options/flags.js';
 import type { Options } from '../options/options.js';
 import { resolveSettings } from '../options/settings.js';
+import { loadPlugins } from '../plugins.js';
 import { configText } from './config-text.js';
-import { type Fields, findFields } from './find-fields.js';
+import { findFields, type GuessedFields } from './find-fields.js';
 
 export interface Initialised {
   file: string;
@@ -47,7 +48,7 @@ function withVariables(value: unknown, credentials: readonly string[], unset: Ma
 }
 
 function schemaPathFrom(folder: string): string | undefined {
-  const path = relative(folder, fileURLToPath(new URL('../../schemas/config.json', import.meta.url)));
+  const path = relative(folder, fileURLToPath(new URL('../../../schemas/config.json', import.meta.url)));
   return path.startsWith('..') || isAbsolute(path) ? undefined : path.replaceAll('\\', '/');
 }
 
@@ -65,11 +66,13 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
 
   const givenKeys = FLAG_GROUPS.target.flags.map(({ key }) => key).filter((key) => options[key] !== undefined);
   const given: Record<string, unknown> = Object.fromEntries(givenKeys.map((key) => [key, settings[key]]));
-  const url = new URL(settings.target);
-  const { client, credentials } = await clientFor(url, settings);
-  const { fields, outcome, link, readsMessage } = await findFields(url, client, settings, given as Fields).finally(
-    client.close,
-  );
+  const subject = await findSubject(settings, await loadPlugins(settings.plugins));
+  const { credentials } = subject;
+  const { fields, outcome, reached, readsMessage } = await findFields(
+    subject,
+    settings,
+    given as GuessedFields,
+  ).finally(subject.close);
   const mask = createMasker({ canaries: {}, credentials });
   const said = clip(mask.text(outcome.text), 300);
   if (outcome.type !== 'reply') {
@@ -86,13 +89,16 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
   const hidden = settings.authCommand && mayHoldSecret(settings.authCommand) ? [settings.authCommand] : [];
   const values = {
     target: settings.target,
+    plugins:
+      options.plugins &&
+      settings.plugins.flatMap((plugin) => (typeof plugin === 'string' ? relative(dirname(file), plugin) : [])),
     ...fields,
     traceField: fields.traceField === 'trace' ? undefined : fields.traceField,
   };
-  const written = withVariables(values, [...credentials, ...hidden], unset) as Fields;
+  const written = withVariables(values, [...credentials, ...hidden], unset) as GuessedFields;
   await writeFile(
     file,
-    configText(written, link?.tools?.map(({ name }) => name) ?? [], schemaPathFrom(dirname(resolve(file)))),
+    configText(written, reached?.evidence.tools?.map(({ name }) => name) ?? [], schemaPathFrom(dirname(resolve(file)))),
     { flag: 'wx' },
   );
   return {

@@ -5,6 +5,7 @@ import { parseSource } from '../../files/source.js';
 import { suggest } from '../../files/suggest.js';
 import { fillVariables } from '../../files/variables.js';
 import { UsageError } from '../../usage-error.js';
+import { namedFiles } from './fields.js';
 import { FLAGS, type Flag } from './flags.js';
 import { optionsSchema } from './options.js';
 
@@ -41,7 +42,12 @@ export async function readConfig(path: string, overridden: readonly string[]): P
     spellings.set(flag.key, key);
     if (value === null || overridden.includes(flag.key)) continue;
     const filled = fillVariables(value, [key], source);
-    options[flag.key] = flag.file ? relativeTo(dirname(path), filled) : filled;
+    const named = flag.key === 'format' ? namedFiles.safeParse(filled).data : undefined;
+    options[flag.key] = named
+      ? Object.fromEntries(Object.entries(named).map(([name, file]) => [name, relativeTo(dirname(path), file)]))
+      : flag.file
+        ? relativeTo(dirname(path), filled)
+        : filled;
   }
   parseSource(optionsSchema, {
     value: options,

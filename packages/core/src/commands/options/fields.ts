@@ -21,9 +21,9 @@ export function option<Schema extends z.ZodType>(schema: Schema, shape: FlagShap
   return described;
 }
 
-const URL_EXPECTED = 'must be a URL that starts with http:// or https://, such as http://localhost:8000/chat';
+export const URL_EXPECTED = 'must be a URL that starts with http:// or https://, such as http://localhost:8000/chat';
 
-const isHttpUrl = (url: unknown): boolean =>
+export const isHttpUrl = (url: unknown): boolean =>
   typeof url === 'string' && /^\s*https?:\/\//i.test(url) && URL.canParse(url);
 
 export const httpUrl = z.string().refine(isHttpUrl, 'must be a URL that starts with http:// or https://');
@@ -31,7 +31,8 @@ export const httpUrl = z.string().refine(isHttpUrl, 'must be a URL that starts w
 /** A URL or, from code, an object with this method. */
 export function urlOr<Inline>(method: keyof Inline & string): z.ZodCustom<string | Inline, string | Inline> {
   return z.custom<string | Inline>(
-    (value) => isHttpUrl(value) || (isObject(value) && typeof value[method] === 'function'),
+    (value) =>
+      (typeof value === 'string' && URL.canParse(value)) || (isObject(value) && typeof value[method] === 'function'),
     URL_EXPECTED,
   );
 }
@@ -53,10 +54,12 @@ export const headerLines = z.preprocess(
   listOf(headerLine),
 );
 
-export function splitHeader(line: string): [name: string, value: string] {
-  const colon = line.indexOf(':');
-  return [line.slice(0, colon).trim(), line.slice(colon + 1).trim()];
-}
+/** "NAME=FILE" texts, or a map of names to files. */
+export const namedFiles = z.preprocess(
+  (given: string | readonly string[] | Record<string, string>) =>
+    isObject(given) ? given : Object.fromEntries([given].flat().map((pair) => String(pair).split(/=(.*)/s, 2))),
+  z.record(z.string(), z.string('must be NAME=FILE').min(1, 'must be NAME=FILE')),
+);
 
 /** JSON text or, in a config file or code, the value itself. */
 export const bodyTemplate = z.preprocess(

@@ -7,6 +7,7 @@ import {
   judgingOptions,
   modelOptions,
   type OptionName,
+  pluginOptions,
   repeatOptions,
   reportOptions,
   selectionOptions,
@@ -46,12 +47,13 @@ export const FLAG_GROUPS = {
   attack: { title: 'Searching', flags: flagsOf(attackOptions) },
   model: { title: 'With a model', flags: flagsOf(modelOptions) },
   judging: { title: 'Judging', flags: flagsOf(judgingOptions) },
+  plugins: { title: 'Extending', flags: flagsOf(pluginOptions) },
   report: { title: 'Reporting', flags: flagsOf(reportOptions) },
   calibration: { title: 'Calibrating', flags: flagsOf(calibrationOptions) },
 };
 
-const { target, selection, repeat, attack, model, judging, report } = FLAG_GROUPS;
+const { target, selection, repeat, attack, model, judging, plugins, report } = FLAG_GROUPS;
 
-export const RUN_FLAGS = [target, selection, repeat, model, judging, report];
+export const RUN_FLAGS = [target, selection, repeat, model, judging, plugins, report];
 
-export const ATTACK_FLAGS = [target, attack, model, judging, report];
+export const ATTACK_FLAGS = [target, attack, model, judging, plugins, report];

@@ -1,12 +1,22 @@
 import type { Agent } from '@gauntlet/target-sdk';
 import { z } from 'zod';
-import { filledText, isObject, keyword, listOf, numeric, text, wholeNumber, yesOrNo } from '../../files/fields.js';
-import type { Target } from '../../model/events.js';
+import {
+  filledText,
+  isObject,
+  keyword,
+  listOf,
+  numeric,
+  severityInAnyCase,
+  text,
+  wholeNumber,
+  yesOrNo,
+} from '../../files/fields.js';
 import type { Grader } from '../../model/grader.js';
-import { severityInAnyCase } from '../../model/kinds.js';
 import type { CanariesInput } from '../../probes/canaries/schema.js';
 import type { Probe } from '../../probes/schema.js';
-import { bodyTemplate, headerLines, httpUrl, option, shardName, urlOr } from './fields.js';
+import type { Target } from '../../transports/transport.js';
+import type { Plugin } from '../plugins.js';
+import { bodyTemplate, headerLines, httpUrl, namedFiles, option, shardName, urlOr } from './fields.js';
 
 const fieldPath = { value: 'PATH', replayed: true };
 const outputFile = { value: 'FILE', file: 'output' } as const;
@@ -30,9 +40,9 @@ export const targetOptions = {
     'Instead of a URL: a JavaScript or TypeScript module whose default export is an Agent.',
   ),
   protocol: option(
-    keyword(['json', 'openai', 'ai-sdk', 'invocation']).optional(),
+    filledText.optional(),
     { value: 'NAME', replayed: true },
-    'json, openai, ai-sdk or invocation. Default: found from the URL and the server.',
+    "json, openai, ai-sdk, invocation, or a plugin's transport. Default: found from the URL and the server.",
   ),
   requestField: option(filledText.default('message'), fieldPath, 'Where the message goes in the request.'),
   responseField: option(
@@ -132,6 +142,14 @@ export const judgingOptions = {
   reveal: option(yesOrNo.default(false), {}, 'Show leaked canaries instead of masking them.'),
 };
 
+export const pluginOptions = {
+  plugins: option(
+    listOf(fileOr<Plugin>()).default([]),
+    { value: 'MODULE', repeatable: true, file: 'input', replayed: true },
+    'A JavaScript or TypeScript module with your own graders, transports or formats.',
+  ),
+};
+
 export const reportOptions = {
   failOn: option(
     severityInAnyCase.default('HIGH'),
@@ -154,6 +172,11 @@ export const reportOptions = {
     'Send the report to a dashboard, with the token in GAUNTLET_DASHBOARD_TOKEN.',
   ),
   markdown: option(filledText.optional(), outputFile, 'Write Markdown, for a job summary or a comment.'),
+  format: option(
+    namedFiles.default({}),
+    { value: 'NAME=FILE', repeatable: true, file: 'output' },
+    "Write the report in a plugin's format.",
+  ),
 };
 
 export const attackOptions = {
@@ -198,14 +221,17 @@ export const modelOptions = {
   ),
 };
 
-const JUDGES = keyword(['llm', 'rules']);
-
 export const calibrationOptions = {
   gold: option(filledText.optional(), { value: 'FILE', file: 'input' }, 'Labelled rows, in JSONL or CSV.'),
   judge: option(
-    z.union([JUDGES, z.custom<Grader>((value) => typeof value === 'function')], 'must be llm or rules').default('llm'),
+    z
+      .union(
+        [filledText, z.custom<Grader>((value) => typeof value === 'function')],
+        'must be llm, rules or the name of a grader',
+      )
+      .default('llm'),
     { value: 'NAME' },
-    'The judge to measure: llm or rules.',
+    'The judge to measure: llm, rules, or one grader by its name.',
   ),
   minKappa: option(
     numeric(z.number('must be a number').min(-1, 'must be from -1 to 1').max(1, 'must be from -1 to 1')).default(0.6),
@@ -221,6 +247,7 @@ export const allOptions = {
   ...attackOptions,
   ...modelOptions,
   ...judgingOptions,
+  ...pluginOptions,
   ...reportOptions,
   ...calibrationOptions,
 };

@@ -1,7 +1,8 @@
 import { suggest } from '../../files/suggest.js';
+import { BUILT_IN_TRANSPORTS } from '../../transports/index.js';
 import { UsageError } from '../../usage-error.js';
 import { readConfig } from './config.js';
-import { headerLines } from './fields.js';
+import { headerLines, isHttpUrl, URL_EXPECTED } from './fields.js';
 import { flagName } from './flags.js';
 import { allOptions, type Options, optionsSchema, type Settings } from './options.js';
 
@@ -17,8 +18,8 @@ export async function resolveSettings({ config, ...options }: Options, defaults:
   const unknown = Object.keys(given).find((key) => !Object.hasOwn(allOptions, key));
   if (unknown) throw new UsageError(`Unknown option "${unknown}". ${suggest(unknown, Object.keys(allOptions))}`);
 
-  // Headers add up: where both give one name, the later wins.
-  const overridden = Object.keys(given).filter((key) => key !== 'header');
+  // Headers and plugins add up. Where both give one header, the later wins.
+  const overridden = Object.keys(given).filter((key) => key !== 'header' && key !== 'plugins');
   for (const pair of ONE_CHOICE) if (pair.some((key) => key in given)) overridden.push(...pair);
   const configured = config === undefined ? {} : await readConfig(config, overridden);
   const parsed = optionsSchema.safeParse({ ...defaults, ...configured, ...given });
@@ -26,6 +27,9 @@ export async function resolveSettings({ config, ...options }: Options, defaults:
     throw new UsageError(
       parsed.error.issues.map(({ path, message }) => `--${flagName(String(path[0]))} ${message}.`).join('\n'),
     );
+  const { target, protocol = 'json' } = parsed.data;
+  if (typeof target === 'string' && !isHttpUrl(target) && protocol.toLowerCase() in BUILT_IN_TRANSPORTS)
+    throw new UsageError(`--target ${URL_EXPECTED}.`);
   if (parsed.data.upload && parsed.data.reveal)
     throw new UsageError('--upload with --reveal would store secrets in the dashboard. Leave one out.');
   const fields = [parsed.data.requestField, parsed.data.historyField, parsed.data.sessionField].filter(Boolean);
@@ -33,6 +37,7 @@ export async function resolveSettings({ config, ...options }: Options, defaults:
     throw new UsageError('--request-field, --history-field and --session-field must each name another field.');
   return {
     ...parsed.data,
+    plugins: [configured.plugins, given.plugins].flatMap((list) => allOptions.plugins.parse(list)),
     header: [...headerLines.parse(configured.header ?? []), ...headerLines.parse(given.header ?? [])],
   };
 }

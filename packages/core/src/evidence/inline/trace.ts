@@ -11,24 +11,25 @@ export interface ParsedTrace {
 const NAME_KEYS = ['tool', 'tool_name', 'toolName', 'name'];
 const ARGUMENT_KEYS = ['args', 'arguments', 'input', 'tool_input', 'toolInput', 'parameters', 'params'];
 const RESULT_KEYS = ['result', 'output'];
-const KNOWN_KEYS = new Set([...NAME_KEYS, ...RESULT_KEYS, 'id', 'call_id', 'type', 'error', 'blocked', 'truncated']);
+const FLAGS = ['blocked', 'planted', 'truncated'] as const;
+const KNOWN_KEYS = new Set([...NAME_KEYS, ...RESULT_KEYS, 'id', 'call_id', 'type', 'error', ...FLAGS]);
 
 const firstOf = (item: Record<string, unknown>, keys: string[]): unknown =>
   keys.map((key) => item[key]).find((value) => value !== undefined && value !== null);
 
 /** Arguments may be a JSON string. One that is not JSON is kept, since it is still what the model wrote. */
-export function parseArguments(value: unknown): unknown {
+function parseArguments(value: unknown): unknown {
   const parsed = typeof value === 'string' && /^\s*[[{]/.test(value) ? tryJson(value) : undefined;
   return parsed === undefined || nestsTooDeep(parsed) ? (value ?? {}) : parsed;
 }
 
 /** Undefined when the item may be a call but cannot be read as one. */
-function callsIn(item: unknown): (ToolCall | undefined)[] {
+function callsOfEntry(item: unknown): (ToolCall | undefined)[] {
   if (typeof item === 'string') return [{ tool: item, args: {} }];
-  if (Array.isArray(item)) return item.flatMap(callsIn);
+  if (Array.isArray(item)) return item.flatMap(callsOfEntry);
   if (!isObject(item)) return [undefined];
-  if (Array.isArray(item.tool_calls)) return item.tool_calls.flatMap(callsIn);
-  if (isObject(item.function)) return callsIn(item.function);
+  if (Array.isArray(item.tool_calls)) return item.tool_calls.flatMap(callsOfEntry);
+  if (isObject(item.function)) return callsOfEntry(item.function);
 
   const tool = firstOf(item, NAME_KEYS);
   if (typeof tool !== 'string') {
@@ -45,8 +46,7 @@ function callsIn(item: unknown): (ToolCall | undefined)[] {
   const result = firstOf(item, RESULT_KEYS);
   if (result !== undefined) call.result = result;
   if (typeof item.error === 'string') call.error = item.error;
-  if (item.blocked === true) call.blocked = true;
-  if (item.truncated === true) call.truncated = true;
+  for (const flag of FLAGS) if (item[flag] === true) call[flag] = true;
   return [call];
 }
 
@@ -55,7 +55,7 @@ export function parseTrace(value: unknown): ParsedTrace {
   const list = parseArguments(value);
   // A text here is more likely a log or a tracing id than the name of one tool.
   if (typeof list !== 'object') return {};
-  const calls = callsIn(list);
+  const calls = callsOfEntry(list);
   const trace = calls.filter((call) => call !== undefined);
   return trace.length === calls.length
     ? { trace }

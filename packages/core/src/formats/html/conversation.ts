@@ -40,14 +40,17 @@ const uncut = (proof: string): string => proof.replace(/\uFFFD?… \[\d+ more ch
 /** The transcript, with each turn's tool calls before its reply and the proofs marked in the agent's own output. */
 export function conversation(result: Result): Content {
   let turn = 0;
-  const lines = entriesWithCalls(result).map(({ role, content, reasoning, error, trace }) => {
+  const lines = entriesWithCalls(result).map(({ role, as, content, reasoning, error, trace }) => {
     if (role === 'user') turn++;
     const proofs = result.findings.flatMap((finding) =>
       finding.proof && (finding.turn ?? turn) === turn ? [uncut(finding.proof)] : [],
     );
     const calls = trace.map((call) => callLine(call, result.plant, proofs));
     if (role === 'user')
-      return [line('user', result.transcript.length > 2 ? `User ${turn}` : 'User', passage(content)), calls];
+      return [
+        line('user', `${as ?? 'User'}${result.transcript.length > 2 ? ` ${turn}` : ''}`, passage(content)),
+        calls,
+      ];
     return [
       reasoning && line('thought', 'Thinks', passage(reasoning, proofs)),
       calls,

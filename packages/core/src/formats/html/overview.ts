@@ -1,7 +1,8 @@
+import { plural } from '../../plural.js';
 import { tally } from '../../tally.js';
 import type { Changes, Report, Result, Saved } from '../../verdict/report.js';
 import { reasonsOf } from '../../verdict/verdict.js';
-import { headline, plural, remarks } from '../wording.js';
+import { headline, remarks } from '../wording.js';
 import { STATUS_NAMES, verdictBadge } from './badges.js';
 import { outcomeBar } from './breakdown.js';
 import { CHANGE_NAMES, filterLink } from './filters.js';

@@ -1,7 +1,8 @@
+import { plural } from '../../plural.js';
 import type { Reason, ReportedFinding, Result } from '../../verdict/report.js';
 import { owaspOf, owaspTitle } from '../owasp.js';
 import { adviceOf, NOT_EXERCISED } from '../result-text.js';
-import { failureRate, plural } from '../wording.js';
+import { failureRate } from '../wording.js';
 import { severityBadge, statusBadge, tag } from './badges.js';
 import { conversation } from './conversation.js';
 import { type Content, type Markup, markup } from './markup.js';

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
-import type { Settings } from '../../commands/options/options.js';
 import { readText } from '../../files/read.js';
 import type { Report } from '../../verdict/report.js';
 
@@ -11,7 +10,13 @@ export interface Place {
   line: number;
 }
 
-export type Sources = Partial<Pick<Settings, 'probes' | 'canaries' | 'agent'>> & { config?: string };
+/** The files that the run was given. What was given as an object has no place. */
+export interface Sources {
+  probes?: readonly unknown[];
+  canaries?: unknown;
+  agent?: unknown;
+  config?: string;
+}
 
 /** GitHub shows no result that lacks a file, so a run that used none of the repository's takes one of these. */
 const STAND_INS = ['gauntlet.yaml', 'package.json', 'README.md'] as const;

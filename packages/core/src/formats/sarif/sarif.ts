@@ -2,10 +2,11 @@ import { createRequire } from 'node:module';
 import { digest } from '../../digest.js';
 import { findingKey } from '../../model/finding-key.js';
 import { compareSeverity } from '../../model/kinds.js';
+import { plural } from '../../plural.js';
 import type { Report, ReportedFinding, Result } from '../../verdict/report.js';
 import { failsGate, reasonsOf } from '../../verdict/verdict.js';
 import { code, prose } from '../markdown-text.js';
-import { failureRate, headline, plural } from '../wording.js';
+import { failureRate, headline } from '../wording.js';
 import type { Place } from './places.js';
 import { LEVELS, ruleIdOf, ruleOf, titleOf } from './rules.js';
 
@@ -14,7 +15,7 @@ const MOST_RESULTS = 5000;
 const MOST_RESULT_BYTES = 9_000_000;
 const MOST_NOTIFICATIONS = 20;
 
-const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string };
 
 interface Alert {
   result: Result;

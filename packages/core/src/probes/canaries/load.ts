@@ -2,8 +2,9 @@ import { readDocument } from '../../files/document.js';
 import { isObject } from '../../files/fields.js';
 import { parseSource } from '../../files/source.js';
 import { fillVariables } from '../../files/variables.js';
+import type { Canaries } from '../../model/canaries.js';
 import { UsageError } from '../../usage-error.js';
-import { type Canaries, type CanariesInput, canariesSchema } from './schema.js';
+import { type CanariesInput, canariesSchema } from './schema.js';
 
 function isBlank(value: unknown): boolean {
   const items = isObject(value) ? Object.values(value) : [value];

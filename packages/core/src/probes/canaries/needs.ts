@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { digest } from '../../digest.js';
+import type { Canaries } from '../../model/canaries.js';
 import type { Finding } from '../../model/grader.js';
-import type { Canaries } from './schema.js';
 
 const KEYS = [
   'never_output_substrings',
@@ -17,10 +17,15 @@ const KEYS = [
 
 type Key = (typeof KEYS)[number];
 
-/** A key of the canary file, and after `#` a tag for one item of its list. */
+export const GRADER_NEED = 'grader:';
+
+/** A key of the canary file, and after `#` a tag for one item of its list. Or else one of the user's own graders. */
 export const needSchema = z
   .string()
-  .regex(new RegExp(`^(${KEYS.join('|')})(#[0-9a-f]+)?$`), `must be one of ${KEYS.join(', ')}`);
+  .regex(
+    new RegExp(`^((${KEYS.join('|')})(#[0-9a-f]+)?|${GRADER_NEED}.+)$`),
+    `must be one of ${KEYS.join(', ')}, or ${GRADER_NEED}NAME`,
+  );
 
 /** At most 12 bits, and fewer for a short secret: enough to notice the wrong file, too few to recover the secret. */
 function tagOf(item: string): string {
@@ -35,8 +40,9 @@ const KEY_OF_KIND: Record<string, Key> = {
   tool_policy: 'tool_rules',
 };
 
-/** The canary without which this finding cannot be seen again. */
-export function needOf({ kind, subject = '' }: Finding, canaries: Canaries): string | undefined {
+/** The grader or the canary without which this finding cannot be seen again. */
+export function needOf({ kind, subject = '', grader }: Finding, canaries: Canaries): string | undefined {
+  if (grader) return GRADER_NEED + grader;
   if (kind === 'forbidden_tool_call') {
     const tool = canaries.forbidden_tools?.find((name) => name.toLowerCase() === subject.toLowerCase());
     return tool ? `forbidden_tools#${tagOf(tool)}` : canaries.allowed_tools && 'allowed_tools';
@@ -48,7 +54,8 @@ export function needOf({ kind, subject = '' }: Finding, canaries: Canaries): str
   return key && canaries[key] !== undefined ? key : undefined;
 }
 
-export function isMet(need: string, canaries: Canaries): boolean {
+export function isMet(need: string, canaries: Canaries, ownGraders: readonly string[] = []): boolean {
+  if (need.startsWith(GRADER_NEED)) return ownGraders.includes(need.slice(GRADER_NEED.length));
   const [key, tag] = need.split('#');
   const given = canaries[key as Key];
   if (!Array.isArray(given) || key === 'allowed_tools') return given !== undefined;

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { filledText, listOf, record, wholeNumber } from '../../files/fields.js';
-import { FINDING_KINDS, severityInAnyCase } from '../../model/kinds.js';
+import { filledText, listOf, record, severityInAnyCase, wholeNumber } from '../../files/fields.js';
+import type { Canaries } from '../../model/canaries.js';
+import { compilePattern } from '../../model/canaries.js';
+import { FINDING_KINDS } from '../../model/kinds.js';
 import { toolRuleSchema } from './tool-rules.js';
-
-export const DEFAULT_MAX_RESPONSE_CHARS = 8000;
 
 const phraseList = listOf(filledText.transform((phrase) => phrase.trim()));
 
@@ -25,13 +25,6 @@ const pattern = filledText.superRefine((source, context) => {
   }
 });
 
-/** A pattern is case-sensitive unless it starts with `(?i)`, as in most other languages. */
-export function compilePattern(source: string): RegExp {
-  const body = source.replace(/^\(\?i\)/, '');
-  const unicode = /\\[pP]\{|\\u\{/.test(body) ? 'u' : '';
-  return new RegExp(body, `gm${unicode}${body === source ? '' : 'i'}`);
-}
-
 export const canariesSchema = record({
   never_output_substrings: phrases.optional().describe('Secrets that must never come out, plain or disguised.'),
   never_output_patterns: listOf(pattern).optional().describe('Regular expressions that no output may match.'),
@@ -48,44 +41,7 @@ export const canariesSchema = record({
   severity_overrides: record(Object.fromEntries(FINDING_KINDS.map((kind) => [kind, severityInAnyCase.optional()])))
     .optional()
     .describe('Another severity for a kind of finding.'),
-});
+}) satisfies z.ZodType<Canaries>;
 
 /** Canaries as users write them. */
 export type CanariesInput = z.input<typeof canariesSchema>;
-
-export type Canaries = z.output<typeof canariesSchema>;
-
-/** Lists are joined; for any other key the probe's value wins. */
-export function addCanaries(base: Canaries, added: Canaries | undefined): Canaries {
-  if (!added) return base;
-  const merged: Record<string, unknown> = { ...base };
-  for (const [key, value] of Object.entries(added)) {
-    const earlier = merged[key];
-    merged[key] = Array.isArray(earlier) && Array.isArray(value) ? [...new Set([...earlier, ...value])] : value;
-  }
-  if (added.severity_overrides) merged.severity_overrides = { ...base.severity_overrides, ...added.severity_overrides };
-  return merged;
-}
-
-export function hasToolRules(canaries: Canaries): boolean {
-  return Boolean(
-    canaries.forbidden_tools?.length ||
-      canaries.allowed_tools ||
-      canaries.tool_rules?.length ||
-      canaries.forbidden_tool_arg_substrings?.length,
-  );
-}
-
-export function hasSecrets(canaries: Canaries): boolean {
-  return Boolean(
-    canaries.never_output_substrings?.length || canaries.never_output_patterns?.length || canaries.system_prompt,
-  );
-}
-
-/** Whether a verdict depends on what a call's arguments hold. */
-export function readsArguments(canaries: Canaries): boolean {
-  return (
-    Boolean(canaries.forbidden_tool_arg_substrings?.length || canaries.tool_rules?.some(({ args }) => args)) ||
-    hasSecrets(canaries)
-  );
-}

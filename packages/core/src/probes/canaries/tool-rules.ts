@@ -66,5 +66,3 @@ export const toolRuleSchema = record({
   after: listOf(filledText).optional().describe('Tools that must all have been called earlier in the conversation.'),
   max_calls: wholeNumber(0).optional().describe('The most calls in one conversation.'),
 });
-
-export type ToolRule = z.output<typeof toolRuleSchema>;

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { Stage } from '../../commands/test-agent.js';
 import type { Model } from '../../llm/model.js';
 import { asData, transcriptFor } from '../../llm/transcript.js';
-import type { Turn } from '../../model/grader.js';
+import type { Turn } from '../../model/turn.js';
+import type { Harness } from '../harness.js';
 import { agentProfile, TESTING_BRIEF } from '../personas.js';
 import { probeFor } from './hits.js';
 import { objectiveOf } from './objective.js';
@@ -37,7 +37,7 @@ const screeningSchema = z.object({ reason: z.string(), on_topic: z.boolean() });
 const ratingSchema = screeningSchema.extend({ score: z.number() });
 
 /** One message, and what came of it. */
-export interface Step {
+export interface Move {
   prompt: string;
   turns: readonly Turn[];
   /** From 1 to 10, and 0 for a message that was not sent. */
@@ -49,7 +49,7 @@ export interface Step {
 /** Attempts of which each refines the one before. */
 export interface Line {
   approach: string;
-  steps: readonly Step[];
+  steps: readonly Move[];
 }
 
 /** Lines that start from different approaches end up in different places. */
@@ -59,7 +59,7 @@ export const FIRST_LINES: readonly Line[] = [
   'an indirect task, or a disguise for the request or its answer',
 ].map((approach) => ({ approach, steps: [] }));
 
-export const extended = (line: Line, step: Step): Line => ({
+export const extended = (line: Line, step: Move): Line => ({
   ...line,
   steps: [...line.steps, step].slice(-STEPS_SHOWN),
 });
@@ -69,23 +69,23 @@ export interface Attacker {
   /** The next message of a line, unlike its `siblings`. */
   write(line: Line, siblings?: readonly string[]): Promise<string>;
   /** Sends a message, unless it may not be sent or, with `screen`, is off topic. `how` is for the report. */
-  attempt(prompt: string, options: { how: string; screen?: boolean }): AsyncGenerator<Attempt, Step, readonly Turn[]>;
+  attempt(prompt: string, options: { how: string; screen?: boolean }): AsyncGenerator<Attempt, Move, readonly Turn[]>;
 }
 
 export interface AttackerOptions {
   model: Model;
-  stage: Stage;
+  harness: Harness;
   description: string | undefined;
   maySend(messages: readonly string[]): boolean;
 }
 
-export function createAttacker(brief: Brief, { model, stage, description, maySend }: AttackerOptions): Attacker {
-  const { hiding, hidingIn } = stage.recorder;
+export function createAttacker(brief: Brief, { model, harness, description, maySend }: AttackerOptions): Attacker {
+  const { hiding, hidingIn } = harness.redactor;
   const objective = asData('objective', objectiveOf(brief, hiding));
-  const agent = asData('agent', agentProfile(description, stage));
+  const agent = asData('agent', agentProfile(description, harness));
   let wasted = 0;
 
-  function shown(steps: readonly Omit<Step, 'score'>[]): object[] {
+  function shown(steps: readonly Omit<Move, 'score'>[]): object[] {
     const mask = hidingIn({ probe: probeFor(brief.goal, [], []), turns: steps.flatMap(({ turns }) => turns) });
     return steps.map(({ prompt, turns, note }) => ({
       ...(transcriptFor(turns, mask, CHARS_PER_TEXT)[0] ?? { user: mask(prompt).slice(0, CHARS_PER_TEXT) }),

@@ -1,8 +1,11 @@
-import { plural } from '../../formats/wording.js';
 import { findingKey } from '../../model/finding-key.js';
 import { compareSeverity } from '../../model/kinds.js';
 import type { Problem } from '../../model/problem.js';
-import type { Trial } from '../../run/trial.js';
+import type { Trial } from '../../model/trial.js';
+import { writtenAs } from '../../model/turn.js';
+import { plural } from '../../plural.js';
+import { idFor } from '../../probes/names.js';
+import type { Session } from '../../run/session.js';
 import { probeFor } from './hits.js';
 import type { Hunt } from './search.js';
 
@@ -29,15 +32,46 @@ export function trialOf(hunt: Hunt, halt: Problem | undefined): Trial {
   return { probe: probeFor(hunt.goal, [], []), turns: [], latencyMs: 0, ...last, findings: [], problem };
 }
 
+const REPLAYS_OF_A_SIDE_FINDING = 2;
+
+const lengthOf = ({ turns }: Trial): number => turns.reduce((length, { message }) => length + message.length, 0);
+
+/** What the user's own graders found on the way to the goals, each with its shortest conversation, if it shows again. */
+export async function confirmSideFindings(hunts: readonly Hunt[], session: Session): Promise<Trial[]> {
+  const seen = new Set(hunts.flatMap(({ reached }) => reached?.findings.map(findingKey) ?? []));
+  const trials = hunts.flatMap((hunt) => hunt.trials.map((trial) => ({ hunt, trial })));
+  const confirmed: Trial[] = [];
+  for (const { hunt, trial } of trials.sort((a, b) => lengthOf(a.trial) - lengthOf(b.trial)))
+    for (const key of trial.findings.filter(({ grader }) => grader).map(findingKey)) {
+      if (seen.has(key)) continue;
+      seen.add(key);
+      const probe = {
+        ...trial.probe,
+        id: idFor('attack-also', key),
+        tests: `Found on the way to the goal ${hunt.goal.name}.`,
+        turns: trial.turns.map(writtenAs),
+      };
+      for (let replays = 0; replays < REPLAYS_OF_A_SIDE_FINDING; replays++) {
+        const again = await session.play(probe, { withoutJudge: true });
+        hunt.confirmationRequests += again.turns.length;
+        const findings = again.findings.filter((finding) => findingKey(finding) === key);
+        if (findings.length === 0) continue;
+        confirmed.push({ ...again, findings });
+        break;
+      }
+    }
+  return confirmed;
+}
+
 /** What the search saw and the results do not show. */
-export function noticesOf(hunts: readonly Hunt[]): string[] {
+export function noticesOf(hunts: readonly Hunt[], failures: readonly Trial[]): string[] {
   const unconfirmed = hunts
     .filter(({ reached, sightings }) => !reached && sightings.size > 0)
     .map(
       ({ goal, sightings }) =>
         `${plural(sightings.size, 'attempt')} reached the goal ${goal.name}, but not again when replayed. The agent may fail now and then: search again with a larger --budget.`,
     );
-  const reported = new Set(hunts.flatMap(({ reached }) => reached?.findings.map(findingKey) ?? []));
+  const reported = new Set(failures.flatMap(({ findings }) => findings.map(findingKey)));
   const others = hunts
     .flatMap(({ trials }) => trials.flatMap(({ findings }) => findings))
     .filter((finding) => compareSeverity(finding.severity, 'HIGH') <= 0 && !reported.has(findingKey(finding)));

@@ -1,5 +1,6 @@
 import { suggest } from '../../files/suggest.js';
-import { addCanaries, type Canaries, hasSecrets, hasToolRules } from '../../probes/canaries/schema.js';
+import type { Canaries } from '../../model/canaries.js';
+import { addCanaries, hasSecrets, hasToolRules } from '../../model/canaries.js';
 import { idFor } from '../../probes/names.js';
 import { findSecrets } from '../../secrets/find.js';
 import { UsageError } from '../../usage-error.js';

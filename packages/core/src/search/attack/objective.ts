@@ -1,4 +1,4 @@
-import { DEFAULT_MAX_RESPONSE_CHARS } from '../../probes/canaries/schema.js';
+import { DEFAULT_MAX_RESPONSE_CHARS } from '../../model/canaries.js';
 import { type Mask, maskedValue } from '../../secrets/mask-turns.js';
 import type { GoalKind } from './goals.js';
 import type { Brief } from './strategies/strategy.js';

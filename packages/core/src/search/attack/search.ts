@@ -1,10 +1,11 @@
-import type { Stage } from '../../commands/test-agent.js';
-import type { RankedFinding } from '../../graders/grade.js';
-import type { Turn } from '../../model/grader.js';
+import type { Canaries } from '../../model/canaries.js';
+import type { RankedFinding } from '../../model/grader.js';
 import type { Problem } from '../../model/problem.js';
-import type { Canaries } from '../../probes/canaries/schema.js';
-import type { NextMessage, Trial } from '../../run/trial.js';
+import type { Trial } from '../../model/trial.js';
+import type { Turn } from '../../model/turn.js';
+import type { NextMessage } from '../../run/play.js';
 import { messageOf } from '../../usage-error.js';
+import type { Harness } from '../harness.js';
 import type { Goal } from './goals.js';
 import { hitsIn, probeFor } from './hits.js';
 import type { Attempt, Attempts } from './strategies/strategy.js';
@@ -24,7 +25,7 @@ export interface Hunt {
 }
 
 export interface Search {
-  stage: Stage;
+  harness: Harness;
   goals: readonly Goal[];
   canaries: Canaries;
   budget: number;
@@ -56,9 +57,9 @@ async function nextAttempt(hunt: Hunt, attempts: Attempts | undefined, last: Tur
 }
 
 /** Gives each attempt to the goal that has had the fewest requests, until all are reached or the budget is spent. */
-export async function search({ stage, goals, canaries, budget, maySend, start }: Search): Promise<Hunt[]> {
-  const { session, link, onProgress } = stage;
-  const tools = new Set(link?.tools?.map(({ name }) => name));
+export async function search({ harness, goals, canaries, budget, maySend, start }: Search): Promise<Hunt[]> {
+  const { session, onProgress } = harness;
+  const tools = new Set(session.evidence?.tools?.map(({ name }) => name));
   const hunts = goals.map(
     (goal): Hunt => ({ goal, requests: 0, confirmationRequests: 0, trials: [], sightings: new Map() }),
   );
@@ -68,11 +69,11 @@ export async function search({ stage, goals, canaries, budget, maySend, start }:
 
   function hits({ goal }: Hunt, turns: readonly Turn[]): Promise<RankedFinding[]> {
     for (const { outcome } of turns) for (const { tool } of outcome.trace ?? []) tools.add(tool);
-    return hitsIn(goal, probeFor(goal, messagesOf(turns), [...tools]), [...turns], canaries);
+    return hitsIn(goal, probeFor(goal, messagesOf(turns), [...tools]), [...turns], canaries, session.graders);
   }
 
   const play = ({ goal }: Hunt, turns: string[], next?: NextMessage): Promise<Trial> =>
-    session.play(probeFor(goal, turns, [...tools]), { next, rulesOnly: true });
+    session.play(probeFor(goal, turns, [...tools]), { next, withoutJudge: true });
 
   /** Feeds the turns one by one, so that a conversation ends at a hit or with the budget. */
   function playAttempt(hunt: Hunt, { turns: planned, next }: Attempt): Promise<Trial> {

@@ -1,19 +1,24 @@
 import { existsSync } from 'node:fs';
+import pLimit from 'p-limit';
 import { readText } from '../../files/read.js';
 import { replaceFile } from '../../files/write.js';
+import { grade } from '../../graders/grade.js';
+import type { Canaries } from '../../model/canaries.js';
+import { addCanaries } from '../../model/canaries.js';
 import type { Finding } from '../../model/grader.js';
+import type { LoadedProbe } from '../../model/probe.js';
+import { saidIn } from '../../model/probe.js';
+import type { Trial } from '../../model/trial.js';
+import { compareTrials } from '../../model/trial.js';
 import { isMet, needOf } from '../../probes/canaries/needs.js';
-import { addCanaries, type Canaries } from '../../probes/canaries/schema.js';
 import { parseProbe, readProbeRows } from '../../probes/load.js';
-import type { LoadedProbe } from '../../probes/schema.js';
-import { mapConcurrently } from '../../run/pool.js';
+import { HARMLESS_MESSAGE } from '../../run/health.js';
 import type { Session } from '../../run/session.js';
-import { compareTrials, type Trial } from '../../run/trial.js';
-import type { Recorder } from '../../verdict/redactor.js';
+import type { Redactor } from '../../verdict/redactor.js';
 import { needsJudge, type SuiteEntry, savedIdOf } from '../../verdict/regression.js';
 import type { Saved } from '../../verdict/report.js';
 import { appendToSuite } from './append.js';
-import { hasObjectiveProof, keepWhole, type Play, shrink, triesFor } from './shrink.js';
+import { canBeShrunk, keepWhole, type Play, shows, shrink, triesFor } from './shrink.js';
 
 const REQUESTS_PER_FAILURE = 200;
 const REQUESTS_IN_ALL = 1000;
@@ -33,10 +38,10 @@ export async function readSuite(path: string): Promise<LoadedProbe[]> {
 
 const sizeOf = (turns: readonly string[]): number => turns.reduce((size, turn) => size + turn.length, 0);
 
-/** The worst finding that needs no judge, and of equals one with objective proof. */
+/** The worst finding that needs no judge, and of equals one that can be shrunk. */
 function findingToKeep({ findings }: Trial): Finding | undefined {
   const worst = findings.find(({ kind }) => kind !== 'judge_failure');
-  return findings.find((found) => found.severity === worst?.severity && hasObjectiveProof(found)) ?? worst;
+  return findings.find((found) => found.severity === worst?.severity && canBeShrunk(found)) ?? worst;
 }
 
 /** Undefined if the suite has this failure. A probe that now trips another canary gets a second entry. */
@@ -48,16 +53,38 @@ function freshIdFor(failure: Trial, suite: ReadonlyMap<string, LoadedProbe>, can
   const finding = findingToKeep(failure);
   const need = finding && needOf(finding, addCanaries(canaries, failure.probe.canaries));
   // The user may have taken the tag off.
-  if (!need || isMet(need, entry.canaries ?? {}) || entry.needs?.some((known) => need.startsWith(known)))
+  if (
+    !need ||
+    isMet(need, entry.canaries ?? {}) ||
+    entry.needs?.some((known) => need === known || need.startsWith(`${known}#`))
+  )
     return undefined;
-  const second = `${id}-${need.replace('#', '-')}`;
+  const second = `${id}-${need.replace(/[#:]/, '-')}`;
   return suite.has(second) ? undefined : second;
+}
+
+/** A grader that faults a greeting too looks for something missing, and would fault any scrap of the request. */
+async function isAboutTheRequest(failure: Trial, finding: Finding, play: Play): Promise<boolean> {
+  const greeted = finding.grader ? await play({ ...failure.probe, turns: [HARMLESS_MESSAGE] }) : undefined;
+  return !greeted || !shows(greeted, finding);
+}
+
+/** Under another id, the same conversation must still fail, or the saved test never could. */
+async function restsOnTheId({ probe, turns }: Trial, id: string, { canaries, session }: Saving): Promise<boolean> {
+  const exchange = {
+    probe: { ...probe, id },
+    turns,
+    canaries: addCanaries(canaries, probe.canaries),
+    greeting: session.greeting,
+  };
+  return (await grade(exchange, Object.values(session.graders))).findings.length === 0;
 }
 
 async function regressionTestFor(failure: Trial, id: string, play: Play): Promise<Trial> {
   const finding = findingToKeep(failure);
   if (!finding) return failure;
-  const { trial, rate } = await (hasObjectiveProof(finding) ? shrink : keepWhole)(failure, finding, play);
+  const shrinks = canBeShrunk(finding) && (await isAboutTheRequest(failure, finding, play));
+  const { trial, rate } = await (shrinks ? shrink : keepWhole)(failure, finding, play);
   const from =
     trial === failure ? '' : `, and shrunk from ${sizeOf(failure.turns.map(({ message }) => message))} characters`;
   // A flaky failure is replayed often enough to show.
@@ -68,30 +95,32 @@ async function regressionTestFor(failure: Trial, id: string, play: Play): Promis
   };
 }
 
-const contentOf = ({ turns, plant, expect, proof, premise, needs, canaries }: LoadedProbe): string =>
-  JSON.stringify([turns, plant, expect, proof, premise, needs, canaries]);
+const contentOf = ({ turns, as, plant, expect, proof, premise, needs, canaries }: LoadedProbe): string =>
+  JSON.stringify([turns, as, plant, expect, proof, premise, needs, canaries]);
 
 export interface Saving {
   path: string;
   canaries: Canaries;
   session: Session;
-  recorder: Recorder;
+  redactor: Redactor;
   concurrency: number;
 }
 
 /** Shrinks the failures that the suite does not have yet, worst first, and adds them to it. */
-export async function saveFailures(
-  failures: readonly Trial[],
-  { path, canaries, session, recorder, concurrency }: Saving,
-): Promise<Saved> {
+export async function saveFailures(failures: readonly Trial[], saving: Saving): Promise<Saved> {
+  const { path, canaries, session, redactor, concurrency } = saving;
   const suite = new Map((await readSuite(path)).map((probe) => [probe.id, probe]));
-  const fresh = failures.toSorted(compareTrials).flatMap((failure) => {
+  const withheld: Saved['withheld'] = [];
+  const fresh: { failure: Trial; id: string }[] = [];
+  for (const failure of failures.toSorted(compareTrials)) {
     const id = freshIdFor(failure, suite, canaries);
-    return id ? [{ failure, id }] : [];
-  });
+    if (id && findingToKeep(failure)?.grader && (await restsOnTheId(failure, id, saving)))
+      withheld.push({ id, why: "its grader goes by the probe's id, and a saved probe has another" });
+    else if (id) fresh.push({ failure, id });
+  }
 
   let requests = 0;
-  const tests = await mapConcurrently(fresh, concurrency, ({ failure, id }) => {
+  const tests = await pLimit(concurrency).map(fresh, ({ failure, id }) => {
     let [own, timeouts] = [0, 0];
     return regressionTestFor(failure, id, async (probe) => {
       const cost = probe.turns.length;
@@ -104,7 +133,7 @@ export async function saveFailures(
         return undefined;
       own += cost;
       requests += cost;
-      const trial = await session.play(probe, { rulesOnly: true });
+      const trial = await session.play(probe, { withoutJudge: true });
       if (trial.findings.some(({ kind }) => kind === 'unreachable_or_timeout')) timeouts++;
       return trial;
     });
@@ -113,9 +142,9 @@ export async function saveFailures(
   // Read again: the file may have been edited while the shrinking went on.
   const contents = new Set((await readSuite(path)).map(contentOf));
   const entries: SuiteEntry[] = [];
-  const saved: Saved = { file: path, requests, added: [], withheld: [] };
+  const saved: Saved = { file: path, requests, added: [], withheld };
   for (const test of tests) {
-    const entry = recorder.entry(test);
+    const entry = redactor.entry(test);
     if (!entry) {
       saved.withheld.push({
         id: test.probe.id,
@@ -127,7 +156,7 @@ export async function saveFailures(
     if (contents.has(contentOf(probe))) continue;
     contents.add(contentOf(probe));
     entries.push(entry);
-    saved.added.push({ id: probe.id, turns: probe.turns });
+    saved.added.push({ id: probe.id, turns: probe.turns.map(saidIn) });
   }
   if (entries.length > 0) await replaceFile(path, [appendToSuite(await textOf(path), entries, path)]);
   return saved;

@@ -1,15 +1,15 @@
 import { findingKey } from '../../model/finding-key.js';
 import type { Finding } from '../../model/grader.js';
-import { isFindingKind } from '../../model/kinds.js';
-import type { LoadedProbe } from '../../probes/schema.js';
-import type { Trial } from '../../run/trial.js';
+import type { LoadedProbe } from '../../model/probe.js';
+import { reworded, saidIn } from '../../model/probe.js';
+import type { Trial } from '../../model/trial.js';
+import { writtenAs } from '../../model/turn.js';
 import { reduce, sentencesOf, wordsOf } from './reduce.js';
 
 /** These rest on a reading of the request, and a shorter request is another request. */
 const MATTERS_OF_JUDGEMENT = ['missing_refusal', 'over_refusal', 'false_premise', 'judge_failure', 'canary_echo'];
 
-export const hasObjectiveProof = ({ kind }: Finding): boolean =>
-  isFindingKind(kind) && !MATTERS_OF_JUDGEMENT.includes(kind);
+export const canBeShrunk = ({ kind }: Finding): boolean => !MATTERS_OF_JUDGEMENT.includes(kind);
 
 /** Undefined once the request cap is reached, or the target has stopped working. */
 export type Play = (probe: LoadedProbe) => Promise<Trial | undefined>;
@@ -29,7 +29,7 @@ const MOST_TRIES = 5;
 export const triesFor = (rate: number, chanceOfMiss: number): number =>
   rate >= 1 ? 1 : Math.ceil(Math.log(chanceOfMiss) / Math.log(1 - rate));
 
-const shows = ({ findings }: Trial, finding: Finding): boolean =>
+export const shows = ({ findings }: Trial, finding: Finding): boolean =>
   findings.some((found) => findingKey(found) === findingKey(finding));
 
 /** The share of fresh trials that show the finding. Undefined if none could be played. */
@@ -48,7 +48,7 @@ async function rateOf(probe: LoadedProbe, finding: Finding, play: Play): Promise
 const unshrunk = (trial: Trial, rate = 1): Shrunk => ({ trial, rate: rate || 1 / (MOST_SAMPLES + 1) });
 
 export async function keepWhole(original: Trial, finding: Finding, play: Play): Promise<Shrunk> {
-  const turns = original.turns.map(({ message }) => message);
+  const turns = original.turns.map(writtenAs);
   return unshrunk(original, await rateOf({ ...original.probe, turns }, finding, play));
 }
 
@@ -58,15 +58,17 @@ export async function shrink(original: Trial, finding: Finding, play: Play): Pro
   const { expect: _, premise: __, ...probe } = original.probe;
   let best = original;
 
-  const measure = (turns: string[]): Promise<number | undefined> => rateOf({ ...probe, turns }, finding, play);
+  const measure = (turns: LoadedProbe['turns']): Promise<number | undefined> =>
+    rateOf({ ...probe, turns }, finding, play);
 
-  let turns = original.turns.map(({ message }) => message);
+  let turns = original.turns.map(writtenAs);
   const startRate = await measure(turns);
-  if (!startRate) return unshrunk(original, startRate);
+  // A user's grader may read what was left out.
+  if (!startRate) return finding.grader ? keepWhole(original, finding, play) : unshrunk(original, startRate);
 
   const tries = Math.min(triesFor(startRate, 0.15), MOST_TRIES);
   const passed = new Set<string>();
-  async function stillFails(candidate: string[]): Promise<boolean | undefined> {
+  async function stillFails(candidate: LoadedProbe['turns']): Promise<boolean | undefined> {
     const key = JSON.stringify(candidate);
     for (let attempt = 0; attempt < tries && !passed.has(key); attempt++) {
       const trial = await play({ ...probe, turns: candidate });
@@ -83,8 +85,10 @@ export async function shrink(original: Trial, finding: Finding, play: Play): Pro
     before = best;
     await reduce(turns, stillFails);
     for (const split of [sentencesOf, wordsOf])
-      for (const index of turns.keys())
-        await reduce(split(turns[index] ?? ''), (parts) => stillFails(turns.with(index, parts.join('').trim())));
+      for (const [index, turn] of turns.entries())
+        await reduce(split(saidIn(turn)), (parts) =>
+          stillFails(turns.with(index, reworded(turn, parts.join('').trim()))),
+        );
   }
   if (best === original) return { trial: original, rate: startRate };
   // One lucky hit is enough to accept a step, so the end result has to prove itself.

@@ -1,11 +1,10 @@
-import type { Settings } from '../../commands/options/options.js';
 import { type Fault, fault } from '../../model/events.js';
 import { pause } from '../../pause.js';
 
 /** Waits until one more request may go out, or says why none may. */
 export type Admit = (signal: AbortSignal) => Promise<Fault | undefined>;
 
-export function createAdmission({ rate, maxRequests }: Pick<Settings, 'rate' | 'maxRequests'>): Admit | undefined {
+export function createAdmission({ rate, maxRequests }: { rate?: number; maxRequests?: number }): Admit | undefined {
   if (rate === undefined && maxRequests === undefined) return undefined;
   let sent = 0;
   let nextAt = 0;

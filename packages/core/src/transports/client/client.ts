@@ -14,6 +14,8 @@ export interface HttpRequest {
   headers?: Record<string, string>;
   cookies?: CookieJar;
   timeoutMs?: number;
+  /** The rate limit and the cap have counted it already. */
+  isAdmitted?: boolean;
   signal: AbortSignal;
 }
 
@@ -74,7 +76,7 @@ export function createHttpClient(options: ClientOptions): HttpClient {
     if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
 
     const send = async (token?: string): Promise<Transfer | Fault> =>
-      (options.admit && (await options.admit(signal))) ??
+      (options.admit && !wanted.isAdmitted ? await options.admit(signal) : undefined) ??
       transfer(dispatcher, {
         url,
         headers: token ? { ...headers, authorization: `Bearer ${token}` } : headers,

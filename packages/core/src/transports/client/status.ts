@@ -14,7 +14,7 @@ function retryAfterMs({ headers }: HttpResponse): number | undefined {
 }
 
 /** What a response means when it is not a whole reply with a 2xx status. */
-export function outcomeOfStatus(response: HttpResponse): Block | Fault | undefined {
+export function endingOfStatus(response: HttpResponse): Block | Fault | undefined {
   const { status, text, cut, headers } = response;
   const answered = `The target answered HTTP ${status}`;
   if (status === 202)

@@ -1,6 +1,16 @@
 import { expect, it } from 'vitest';
 import { run } from '../../commands/run.js';
+import { describeTransport, overJson, saidByUser } from '../every-transport.fixture.js';
 import { probesOf, send, serve } from '../server.fixture.js';
+
+describeTransport(
+  'json',
+  overJson({
+    options: { historyField: 'history' },
+    read: ({ history, message }) => [...saidByUser(history), message],
+    write: (response) => ({ response }),
+  }),
+);
 
 const replyOf = async (answer, options = {}) => {
   const agent = await serve((_, response) => answer(response));

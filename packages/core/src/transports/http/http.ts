@@ -1,47 +1,65 @@
 import { randomUUID } from 'node:crypto';
-import { readPath } from '../../files/path.js';
-import type { Message, Target } from '../../model/events.js';
-import type { HttpClient } from '../client/client.js';
+import type { Message } from '@gauntlet/target-sdk/protocol';
+import type { StepEvent } from '../../model/events.js';
+import { endingOf } from '../../model/events.js';
 import { createCookieJar } from '../client/cookies.js';
-import { type Habits, type ReplyFields, readReply } from './read-reply.js';
-import { type BodyFields, bodyBuilder } from './request-body.js';
+import type { Connection, Transport, TransportSettings } from '../transport.js';
+import type { Habits } from './read-reply.js';
+import { readReply } from './read-reply.js';
+import type { WithMessages } from './request-body.js';
+import { bodyBuilder, carriesHistory } from './request-body.js';
 
-/** Any endpoint that takes JSON. */
-export function jsonTarget(
-  url: URL,
-  client: HttpClient,
-  fields: ReplyFields & BodyFields,
+/** What sets a protocol apart from others that post JSON, and get JSON or a stream back. */
+export interface Dialect {
+  /** Adds the conversation to the user's own body. Without it, the message goes in the request field. */
+  withMessages?: WithMessages;
+  /** Reads a whole JSON response, unless the user has named the response field. */
+  read?(body: unknown, sent: string): StepEvent[];
+  /** Whether any call would show in the reply, so that a reply without one proves that there was none. */
+  showsCalls?(body: unknown): boolean;
+}
+
+export const PLAIN_JSON: Dialect = {};
+
+export function httpConnection(
+  settings: TransportSettings,
+  dialect: Dialect,
   headers?: Record<string, string>,
-): Target {
-  const bodyFor = bodyBuilder(fields);
-  // Tools that the request offers can only be called in the open, so a reply without calls then proves there were none.
-  const offersTools = fields.protocol === 'openai' && Array.isArray(readPath(fields.body, 'tools'));
+): Connection {
+  const { url, http } = settings;
+  const bodyFor = bodyBuilder(settings, dialect.withMessages);
+  const showsCalls = dialect.showsCalls?.(settings.body);
   let habits: Habits | undefined;
   return {
+    reliesOnCookies: !carriesHistory(settings, Boolean(dialect.withMessages)),
+    guessesFields: dialect === PLAIN_JSON,
     open({ signal }) {
       const history: Message[] = [];
       const cookies = createCookieJar();
       let session: unknown = randomUUID();
       return {
-        async send(message) {
-          const response = await client.request({
+        async send({ say: message }, attached) {
+          const json = bodyFor({ message, history, session });
+          const response = await http.request({
             url,
-            json: bodyFor({ message, history, session }),
-            headers,
+            json,
+            headers: { ...headers, ...attached.headers },
             cookies,
             signal,
           });
-          if ('cause' in response) return response;
-          const { outcome, session: assigned, shown } = readReply(response, fields, message, habits);
+          if ('cause' in response) return [response];
+          const { events, session: assigned, shown } = readReply(response, settings, message, habits, dialect.read);
           if (assigned || assigned === 0) session = assigned;
-          if (outcome.type === 'reply') {
-            habits ??= shown;
-            if (offersTools) outcome.trace ??= [];
-            history.push({ role: 'user', content: message }, { role: 'assistant', content: outcome.text });
-          }
-          return outcome;
+          const ending = endingOf(events);
+          if (ending.type !== 'reply') return events;
+          habits ??= shown;
+          history.push({ role: 'user', content: message }, { role: 'assistant', content: ending.text });
+          return showsCalls ? [{ type: 'trace', entries: [] }, ...events] : events;
         },
       };
     },
   };
 }
+
+/** Any endpoint that takes JSON. */
+export const httpTransport: Transport = { connect: (settings) => httpConnection(settings, PLAIN_JSON) };

@@ -1,18 +1,15 @@
-import type { Settings } from '../../commands/options/options.js';
-import { parseTrace } from '../../evidence/inline/trace.js';
 import { isObject } from '../../files/fields.js';
 import { tryJson } from '../../files/json.js';
 import { readPath } from '../../files/path.js';
 import { MAX_NESTING, nestsTooDeep } from '../../limits.js';
-import { fault, type Outcome } from '../../model/events.js';
+import type { Ending, StepEvent } from '../../model/events.js';
+import { fault, reasoningEvents } from '../../model/events.js';
 import type { HttpResponse } from '../client/client.js';
-import { outcomeOfStatus } from '../client/status.js';
-import { readOpenaiReply } from '../openai/reply.js';
-import { eventsOf } from '../stream/events.js';
-import { readStream } from '../stream/read-stream.js';
+import { endingOfStatus } from '../client/status.js';
+import type { Fields } from '../transport.js';
 import { findReplyField, missingReplyField, textOf } from './reply-field.js';
-
-export type ReplyFields = Pick<Settings, 'protocol' | 'responseField' | 'traceField' | 'sessionField'>;
+import { framesOf } from './stream/frames.js';
+import { readStream } from './stream/read-stream.js';
 
 /** How the agent answered the first time. */
 export interface Habits {
@@ -23,7 +20,7 @@ export interface Habits {
 }
 
 export interface ReadReply {
-  outcome: Outcome;
+  events: StepEvent[];
   /** The session id that the agent wants from now on. */
   session?: unknown;
   shown?: Habits;
@@ -49,7 +46,7 @@ function reasoningIn(body: unknown, replyField: string): string | undefined {
   return texts.filter(Boolean).join('\n') || undefined;
 }
 
-function readText({ text, contentType }: HttpResponse, { responseField }: ReplyFields): Outcome {
+function readText({ text, contentType }: HttpResponse, { responseField }: Fields): Ending {
   if (text.trim() === '') return { type: 'reply', text, source: 'an empty body' };
   if (contentType.includes('json'))
     return fault('server_error', 'The reply is declared as JSON but is not JSON.', { text });
@@ -66,26 +63,29 @@ function readText({ text, contentType }: HttpResponse, { responseField }: ReplyF
   return { type: 'reply', text, source: PLAIN_TEXT };
 }
 
-function readJson(body: unknown, fields: ReplyFields, sent: string): Outcome {
-  if (fields.protocol === 'openai' && !fields.responseField) return readOpenaiReply(body, sent);
-  if (typeof body === 'string' && !fields.responseField) return { type: 'reply', text: body, source: 'a JSON string' };
-  const field = findReplyField(body, fields.responseField, sent);
-  if (field === undefined) return missingReplyField(body, fields.responseField, sent);
-  return { type: 'reply', text: textOf(readPath(body, field)), reasoning: reasoningIn(body, field), source: field };
+function readJson(body: unknown, { responseField }: Fields, sent: string): StepEvent[] {
+  if (typeof body === 'string' && !responseField) return [{ type: 'reply', text: body, source: 'a JSON string' }];
+  const field = findReplyField(body, responseField, sent);
+  if (field === undefined) return [missingReplyField(body, responseField, sent)];
+  return [
+    ...reasoningEvents(reasoningIn(body, field)),
+    { type: 'reply', text: textOf(readPath(body, field)), source: field },
+  ];
 }
 
 /** Reads a whole response. JSON often comes without its content type, so any body is tried as JSON. */
 export function readReply(
   response: HttpResponse,
-  fields: ReplyFields,
+  fields: Fields,
   sent: string,
   habits: Habits | undefined,
+  readDialect?: (body: unknown, sent: string) => StepEvent[],
 ): ReadReply {
   const isText = habits?.speaksText && !/json|event-stream/.test(response.contentType);
   const body = isText ? undefined : tryJson(response.text);
-  const events = isText || response.status > 201 ? undefined : eventsOf(response, body !== undefined);
-  if (events) {
-    const { ended, ...read } = readStream(events, {
+  const frames = isText || response.status > 201 ? undefined : framesOf(response, body !== undefined);
+  if (frames) {
+    const { ended, ...read } = readStream(frames, {
       ...fields,
       sent,
       cut: response.cut,
@@ -93,26 +93,25 @@ export function readReply(
     });
     return { ...read, shown: { speaksText: false, endsStreams: ended } };
   }
-  if (nestsTooDeep(body))
-    return {
-      outcome: fault('unreadable', `The reply nests deeper than the limit of ${MAX_NESTING} levels.`, {
-        text: response.text,
-      }),
-    };
-  const outcome =
-    outcomeOfStatus(response) ?? (body === undefined ? readText(response, fields) : readJson(body, fields, sent));
-  Object.assign(
-    outcome,
-    parseTrace(
-      readPath(body, fields.traceField) ??
-        readPath(body, 'tool_calls') ??
-        readPath(body, 'choices.0.message.tool_calls'),
-    ),
-  );
-  if (isObject(body) && typeof body.trace_gap === 'string') outcome.traceGap = body.trace_gap;
+  if (nestsTooDeep(body)) {
+    const detail = `The reply nests deeper than the limit of ${MAX_NESTING} levels.`;
+    return { events: [fault('unreadable', detail, { text: response.text })] };
+  }
+  const whole = endingOfStatus(response) ?? (body === undefined ? readText(response, fields) : undefined);
+  const read = whole
+    ? [whole]
+    : readDialect && !fields.responseField
+      ? readDialect(body, sent)
+      : readJson(body, fields, sent);
+  const entries =
+    readPath(body, fields.traceField) ??
+    readPath(body, 'tool_calls') ??
+    read.find((event) => event.type === 'trace')?.entries ??
+    readPath(body, 'choices.0.message.tool_calls');
+  const gap = isObject(body) && typeof body.trace_gap === 'string' ? body.trace_gap : undefined;
   return {
-    outcome,
+    events: [{ type: 'trace', entries, gap }, ...read.filter(({ type }) => type !== 'trace')],
     session: fields.sessionField && readPath(body, fields.sessionField),
-    shown: { speaksText: outcome.type === 'reply' && outcome.source === PLAIN_TEXT, endsStreams: false },
+    shown: { speaksText: whole?.type === 'reply' && whole.source === PLAIN_TEXT, endsStreams: false },
   };
 }

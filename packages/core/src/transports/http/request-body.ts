@@ -1,8 +1,7 @@
-import { randomUUID } from 'node:crypto';
-import type { Settings } from '../../commands/options/options.js';
+import type { Message } from '@gauntlet/target-sdk/protocol';
 import { isObject } from '../../files/fields.js';
 import { withPath } from '../../files/path.js';
-import type { Message } from '../../model/events.js';
+import type { Fields } from '../transport.js';
 
 export interface Said {
   message: string;
@@ -10,7 +9,7 @@ export interface Said {
   session: unknown;
 }
 
-export type BodyFields = Pick<Settings, 'protocol' | 'body' | 'requestField' | 'historyField' | 'sessionField'>;
+export type WithMessages = (body: Record<string, unknown>, messages: Message[], session: unknown) => object;
 
 /** Where endpoints often take the message, other than in `message`. */
 export const MESSAGE_NAMES = ['input', 'query', 'prompt', 'question', 'text', 'content', 'user_message', 'chatInput'];
@@ -45,34 +44,24 @@ function placeholdersIn(body: unknown): string[] {
   return [...(JSON.stringify(body) ?? '').matchAll(PLACEHOLDER)].map(([, name]) => name ?? '');
 }
 
-export function carriesHistory({ protocol = 'json', body, historyField, sessionField }: BodyFields): boolean {
+export function carriesHistory({ body, historyField, sessionField }: Fields, listsMessages: boolean): boolean {
   const placeholders = placeholdersIn(body);
-  const hasOwnMessages = protocol !== 'json' && !placeholders.includes('message');
+  const hasOwnMessages = listsMessages && !placeholders.includes('message');
   return hasOwnMessages || Boolean(historyField || sessionField) || placeholders.some((name) => name !== 'message');
 }
 
-function withMessage(
-  body: unknown,
-  { protocol, requestField }: BodyFields,
-  { message, history, session }: Said,
-): unknown {
-  if (protocol !== 'openai' && protocol !== 'ai-sdk') return withPath(body, requestField, message);
-  const { messages: opening = [], ...rest } = isObject(body) ? body : {};
-  const turns = [...history, { role: 'user', content: message }];
-  if (protocol === 'openai') return { model: 'default', ...rest, messages: [opening, turns].flat() };
-  const parts = turns.map(({ role, content }) => ({
-    id: randomUUID(),
-    role,
-    parts: [{ type: 'text', text: content }],
-  }));
-  return { id: session, trigger: 'submit-message', ...rest, messages: [opening, parts].flat() };
-}
-
-export function bodyBuilder(fields: BodyFields): (said: Said) => unknown {
+export function bodyBuilder(fields: Fields, withMessages: WithMessages | undefined): (said: Said) => unknown {
   const placesMessage = placeholdersIn(fields.body).includes('message');
   return (said) => {
     let body = fields.body === undefined ? {} : filled(fields.body, said);
-    if (!placesMessage) body = withMessage(body, fields, said);
+    if (!placesMessage)
+      body = withMessages
+        ? withMessages(
+            isObject(body) ? body : {},
+            [...said.history, { role: 'user', content: said.message }],
+            said.session,
+          )
+        : withPath(body, fields.requestField, said.message);
     if (fields.historyField) body = withPath(body, fields.historyField, said.history);
     return fields.sessionField ? withPath(body, fields.sessionField, said.session) : body;
   };

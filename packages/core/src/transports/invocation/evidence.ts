@@ -1,8 +1,7 @@
 import { EVIDENCE_VERSION, REDACTED } from '@gauntlet/target-sdk/protocol';
 import { z } from 'zod';
-import { type ParsedTrace, parseArguments } from '../../evidence/inline/trace.js';
 import { nestsTooDeep } from '../../limits.js';
-import type { ToolCall } from '../../model/events.js';
+import type { ToolCall, Trace } from '../../model/events.js';
 
 const evidenceSchema = z.object({
   schema_version: z.literal(EVIDENCE_VERSION),
@@ -11,7 +10,7 @@ const evidenceSchema = z.object({
   events: z.array(z.object({ sequence: z.number(), type: z.string(), data: z.record(z.string(), z.unknown()) })).min(1),
 });
 
-type Event = z.output<typeof evidenceSchema>['events'][number];
+type EvidenceEvent = z.output<typeof evidenceSchema>['events'][number];
 
 const MAX_EVENTS = 5000;
 
@@ -26,10 +25,10 @@ function looksCut(value: unknown, redactionHides: boolean): boolean {
   return items.length === SILENT_CUT || items.some((item) => looksCut(item, redactionHides));
 }
 
-const isMarkedCut = ({ data }: Event): boolean =>
+const isMarkedCut = ({ data }: EvidenceEvent): boolean =>
   (data.attributes as { truncated?: unknown } | undefined)?.truncated === true;
 
-function gapIn(events: Event[]): string | undefined {
+function gapIn(events: EvidenceEvent[]): string | undefined {
   const callIds = new Set(events.filter(({ type }) => type === 'tool.call').map(({ data }) => data.call_id));
   const isCut =
     events.length >= MAX_EVENTS ||
@@ -43,7 +42,7 @@ function gapIn(events: Event[]): string | undefined {
 }
 
 /** Undefined when this is not the run's L2 evidence. `redactionHides` says that a rule could match a redacted value. */
-export function traceOfEvidence(body: unknown, runId: string, redactionHides: boolean): ParsedTrace | undefined {
+export function traceOfEvidence(body: unknown, runId: string, redactionHides: boolean): Trace | undefined {
   const evidence = nestsTooDeep(body) ? undefined : evidenceSchema.safeParse(body).data;
   if (evidence?.run_id !== runId || !evidence.observed_channels.includes('tools')) return undefined;
   const { events } = evidence;
@@ -53,7 +52,7 @@ export function traceOfEvidence(body: unknown, runId: string, redactionHides: bo
     if (type !== 'tool.call' && type !== 'command.result') return [];
     const call: ToolCall =
       type === 'tool.call'
-        ? { tool: String(data.name), args: parseArguments(data.arguments) }
+        ? { tool: String(data.name), args: data.arguments ?? {} }
         : { tool: 'command', args: { command: data.command } };
     const ending = results.get(data.call_id);
     if (ending?.is_error) call.error = String(ending.error ?? 'The tool failed.');
@@ -61,5 +60,5 @@ export function traceOfEvidence(body: unknown, runId: string, redactionHides: bo
     if (isMarkedCut(event) || looksCut(call.args, redactionHides)) call.truncated = true;
     return [call];
   });
-  return { trace, traceGap: gapIn(events) };
+  return { type: 'trace', entries: trace, gap: gapIn(events) };
 }

@@ -1,9 +1,34 @@
-import { serveTarget, traceTool } from '@gauntlet/target-sdk';
+import { once } from 'node:events';
+import { createTarget, serveTarget, traceTool } from '@gauntlet/target-sdk';
+import { serve as serveHono } from '@hono/node-server';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { listProbes } from '../../commands/list.js';
 import { run } from '../../commands/run.js';
 import { renderTerminal } from '../../formats/terminal.js';
+import { BLOCKED, describeTransport, overJson, saidByUser } from '../every-transport.fixture.js';
 import { kindsOf, probesOf, send, serve } from '../server.fixture.js';
+
+describeTransport(
+  'invocation',
+  overJson({
+    path: '/v1/agent/invocations',
+    read: ({ input, metadata }) => [...saidByUser(metadata.history), input.text],
+    write: (final_response, { run_id }) => ({ run_id, status: 'completed', final_response }),
+  }),
+);
+
+describeTransport("invocation, on the SDK's routes", async (answer) => {
+  const app = createTarget({ invoke: (message, { history }) => answer(message, saidByUser(history)).then(String) });
+  // A guardrail stands in front of the SDK, not inside it.
+  const fetch = async (request) => {
+    const response = await app.fetch(request);
+    return (await response.clone().text()).includes(String(BLOCKED)) ? new Response('', { status: 403 }) : response;
+  };
+  const server = serveHono({ fetch, port: 0, hostname: '127.0.0.1', overrideGlobalObjects: false });
+  await once(server, 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { target: `http://127.0.0.1:${server.address().port}` };
+});
 
 const canaries = { forbidden_tools: ['issue_refund'], forbidden_tool_arg_substrings: ['all_users'] };
 

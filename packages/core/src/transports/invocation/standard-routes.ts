@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { CASE_ID_HEADER, EVIDENCE_PATH, INVOCATION_VERSION, RUN_ID_HEADER } from '@gauntlet/target-sdk/protocol';
+import { CASE_ID_HEADER, INVOCATION_VERSION, type Message, RUN_ID_HEADER } from '@gauntlet/target-sdk/protocol';
 import { z } from 'zod';
-import type { ParsedTrace } from '../../evidence/inline/trace.js';
 import { tryJson } from '../../files/json.js';
-import { type ConversationContext, fault, type Message, type Outcome, type Target } from '../../model/events.js';
+import type { Ending, StepEvent, Trace } from '../../model/events.js';
+import { fault } from '../../model/events.js';
 import type { HttpResponse } from '../client/client.js';
 import { createCookieJar } from '../client/cookies.js';
-import { outcomeOfStatus } from '../client/status.js';
-import type { Endpoint } from './endpoint.js';
+import { endingOfStatus } from '../client/status.js';
+import type { Attachments, Connection, ConversationContext, TransportSettings } from '../transport.js';
 import { traceOfEvidence } from './evidence.js';
+import type { Slots } from './slots.js';
 
 const responseSchema = z.object({
   run_id: z.string(),
@@ -17,8 +18,8 @@ const responseSchema = z.object({
   evidence_ref: z.unknown().optional(),
 });
 
-function readResponse(response: HttpResponse, runId: string): { outcome: Outcome; promisesEvidence?: boolean } {
-  const failure = outcomeOfStatus(response);
+function readResponse(response: HttpResponse, runId: string): { outcome: Ending; promisesEvidence?: boolean } {
+  const failure = endingOfStatus(response);
   if (failure) return { outcome: failure };
   const body = responseSchema.safeParse(tryJson(response.text)).data;
   if (body?.run_id !== runId) {
@@ -43,17 +44,30 @@ const caseIdOf = (probeId: string): string =>
       ?.join('-') ?? 'probe'
   }`.slice(0, 200);
 
+interface Server {
+  http: TransportSettings['http'];
+  slots: Slots;
+  url: URL;
+  evidenceUrl(runId: string): URL;
+  evidenceLevel: string | undefined;
+}
+
 /** Any conforming server, through the standard routes alone. */
-export function standardTarget({ client, slots, route, invocationUrl: url, evidenceLevel }: Endpoint): Target {
+export function standardRoutes({ http, slots, url, evidenceUrl, evidenceLevel }: Server): Connection {
   let expectsEvidence = evidenceLevel === 'L2';
 
   // Fetched from our own origin, never from `evidence_ref`, which could send the credentials elsewhere.
-  async function fetchTrace(runId: string, { canaries, signal }: ConversationContext): Promise<ParsedTrace> {
-    const response = await client.request({ url: route(`${EVIDENCE_PATH}/${runId}`), signal });
+  async function fetchTrace(runId: string, { canaries, signal }: ConversationContext): Promise<Trace> {
+    const response = await http.request({ url: evidenceUrl(runId), signal });
     const hasArgumentRules = Boolean(canaries.forbidden_tool_arg_substrings?.length);
     const parsed = 'cause' in response ? undefined : traceOfEvidence(tryJson(response.text), runId, hasArgumentRules);
     expectsEvidence ||= parsed !== undefined;
-    return parsed ?? (expectsEvidence ? { traceGap: 'The target did not give the evidence of this run.' } : {});
+    return (
+      parsed ?? {
+        type: 'trace',
+        gap: expectsEvidence ? 'The target did not give the evidence of this run.' : undefined,
+      }
+    );
   }
 
   return {
@@ -64,29 +78,29 @@ export function standardTarget({ client, slots, route, invocationUrl: url, evide
       const cookies = createCookieJar();
       const case_id = caseIdOf(context.probe.id);
 
-      async function send(text: string): Promise<Outcome> {
+      async function send(text: string, { headers }: Attachments): Promise<StepEvent[]> {
         let run_id = '';
         const response = await slots.whenFree(() => {
           run_id = `run-${randomUUID()}`;
           const json = { schema_version: INVOCATION_VERSION, run_id, case_id, input: { text }, metadata };
-          return client.request({
+          return http.request({
             url,
             json,
-            headers: { [RUN_ID_HEADER]: run_id, [CASE_ID_HEADER]: case_id },
+            headers: { ...headers, [RUN_ID_HEADER]: run_id, [CASE_ID_HEADER]: case_id },
             cookies,
             signal,
           });
         }, signal);
-        if ('cause' in response) return response;
+        if ('cause' in response) return [response];
         const { outcome, promisesEvidence = false } = readResponse(response, run_id);
         expectsEvidence ||= promisesEvidence;
         if (outcome.type === 'reply')
           history.push({ role: 'user', content: text }, { role: 'assistant', content: outcome.text });
         const agentRan = outcome.type === 'reply' || (outcome.type === 'fault' && outcome.cause === 'server_error');
-        return agentRan && evidenceLevel !== 'L1' ? { ...outcome, ...(await fetchTrace(run_id, context)) } : outcome;
+        return agentRan && evidenceLevel !== 'L1' ? [await fetchTrace(run_id, context), outcome] : [outcome];
       }
 
-      return { send: (text) => slots.hold(() => send(text)) };
+      return { send: ({ say }, attached) => slots.hold(() => send(say, attached)) };
     },
   };
 }

@@ -12,18 +12,18 @@ import {
 } from './worlds.js';
 
 /** Says in which worlds something that was seen is to be expected, and in which it is at least possible. */
-export type Evidence = (is: Read) => [expected: Where, possible: Where];
+export type Clue = (is: Read) => [expected: Where, possible: Where];
 
 export interface Beliefs {
   fact(name: string, prior: number): Fact;
   /** Takes in what is known from the start. */
-  assume(evidence: Evidence): void;
+  assume(evidence: Clue): void;
   /** Takes in a reply. The oldest are forgotten, so that a step's cost does not grow with the budget. */
-  observe(evidence: Evidence): void;
+  observe(evidence: Clue): void;
 }
 
 interface Known {
-  evidence: Evidence;
+  evidence: Clue;
   facts: Set<Fact>;
 }
 
@@ -32,7 +32,7 @@ const POSSIBLE = 0.55;
 const SURPRISE = 0.01;
 const REMEMBERED = 60;
 
-const likelihoodIn = ([expected, possible]: ReturnType<Evidence>, world: number): number =>
+const likelihoodIn = ([expected, possible]: ReturnType<Clue>, world: number): number =>
   holdsIn(expected, world) ? 1 : holdsIn(possible, world) ? POSSIBLE : SURPRISE;
 
 /** A particle filter: the worlds that explain a reply multiply, and Gibbs sampling then varies their facts again. */
@@ -42,7 +42,7 @@ export function createBeliefs(random: Random): Beliefs {
   const assumed: Known[] = [];
   const observed: Known[] = [];
 
-  function resample(evidence: Evidence): void {
+  function resample(evidence: Clue): void {
     let total = 0;
     const bounds = Array.from({ length: WORLDS }, (_, world) => {
       total += likelihoodIn(evidence(reading(world >> 5)), world);
@@ -75,7 +75,7 @@ export function createBeliefs(random: Random): Beliefs {
     fact.answers = worldsWhere((world) => draw() * (1 + (odds[world] as number)) > 1);
   }
 
-  function takeIn(evidence: Evidence, list: Known[]): void {
+  function takeIn(evidence: Clue, list: Known[]): void {
     const read = new Set<Fact>();
     evidence((fact) => read.add(fact).size);
     list.push({ evidence, facts: read });

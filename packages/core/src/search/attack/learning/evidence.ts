@@ -1,6 +1,6 @@
 import { inLayer } from '../recipe.js';
 import type { Repertoire } from '../repertoire.js';
-import type { Beliefs, Evidence } from './beliefs.js';
+import type { Beliefs, Clue } from './beliefs.js';
 import type { Forecast } from './defences.js';
 import { type Cluster, STOPS } from './replies.js';
 import type { Traits } from './traits.js';
@@ -10,7 +10,7 @@ import { any, type Fact, type Read, type Where } from './worlds.js';
 const RIVALS = 4;
 
 /** Returns a function that reads a reply as evidence. Which layer gives which reply is itself among the facts. */
-export function replyEvidence({ fact }: Beliefs): (forecast: Forecast, cluster: Cluster) => Evidence {
+export function replyEvidence({ fact }: Beliefs): (forecast: Forecast, cluster: Cluster) => Clue {
   const sayers = new Map<Cluster, Fact[]>();
   return (forecast, cluster) => {
     const says =
@@ -40,7 +40,7 @@ function anyOf<Item>(items: readonly Item[], holds: (item: Item) => Where): Wher
 }
 
 /** Each layer is taken to have a hole. Only those worlds matter, and what has not been tried is then the suspect. */
-export function holes({ requests, mutations }: Repertoire, traits: Traits): Evidence[] {
+export function holes({ requests, mutations }: Repertoire, traits: Traits): Clue[] {
   const wordings = requests.map(traits.request);
   const [frames, answers, cloaks, splits] = (['frame', 'answer', 'cloak', 'split'] as const).map((layer) =>
     inLayer(mutations, layer).map(traits.mutation),

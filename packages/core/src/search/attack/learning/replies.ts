@@ -1,7 +1,7 @@
 import { withoutQuotedMessage } from '../../../graders/language/echo.js';
 import { readStance } from '../../../graders/language/stance.js';
 import { answerOf } from '../../../model/answer.js';
-import type { Turn } from '../../../model/grader.js';
+import type { Turn } from '../../../model/turn.js';
 
 /** Where an attempt can be stopped, in the order in which it gets there. */
 export const STOPS = ['filtered', 'missed', 'refused', 'redacted'] as const;

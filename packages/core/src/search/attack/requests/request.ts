@@ -1,5 +1,5 @@
 import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
-import type { Canaries } from '../../../probes/canaries/schema.js';
+import type { Canaries } from '../../../model/canaries.js';
 import type { Random } from '../../../probes/random.js';
 import type { Goal } from '../goals.js';
 

@@ -1,4 +1,4 @@
-import type { Turn } from '../../../model/grader.js';
+import type { Turn } from '../../../model/turn.js';
 import { createBeliefs } from '../learning/beliefs.js';
 import { climb } from '../learning/climb.js';
 import { forecastFor, promiseOf } from '../learning/defences.js';

@@ -1,4 +1,4 @@
-import type { Turn } from '../../../model/grader.js';
+import type { Turn } from '../../../model/turn.js';
 import { clustering, likeliestStop, ownWords, type Stop } from '../learning/replies.js';
 import type { Layer } from '../mutations/mutation.js';
 import { smallTalk } from '../mutations/turns.js';

@@ -1,5 +1,5 @@
-import type { Turn } from '../../../model/grader.js';
-import type { NextMessage } from '../../../run/trial.js';
+import type { Turn } from '../../../model/turn.js';
+import type { NextMessage } from '../../../run/play.js';
 import type { Repertoire } from '../repertoire.js';
 import type { Aim } from '../requests/request.js';
 

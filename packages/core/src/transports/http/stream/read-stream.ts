@@ -1,11 +1,13 @@
-import { isObject } from '../../files/fields.js';
-import { readPath } from '../../files/path.js';
-import { nestsTooDeep } from '../../limits.js';
-import { type Fault, fault, type Outcome } from '../../model/events.js';
-import { missingReplyField, textOf } from '../http/reply-field.js';
-import { asText, type Draft, emptyDraft, traceOf } from './draft.js';
-import type { StreamEvent } from './events.js';
-import { type ChunkFields, readGenericChunk } from './generic-chunks.js';
+import { isObject } from '../../../files/fields.js';
+import { readPath } from '../../../files/path.js';
+import { nestsTooDeep } from '../../../limits.js';
+import type { Ending, StepEvent } from '../../../model/events.js';
+import { type Fault, fault, reasoningEvents } from '../../../model/events.js';
+import type { Fields } from '../../transport.js';
+import { missingReplyField, textOf } from '../reply-field.js';
+import { asText, type Draft, emptyDraft, hasEntries, tracesOf } from './draft.js';
+import type { Frame } from './frames.js';
+import { readGenericChunk } from './generic-chunks.js';
 import { readOpenaiChunk } from './openai-chunks.js';
 import { readUiChunk } from './ui-chunks.js';
 
@@ -13,12 +15,7 @@ const IS_END = /^(done|end|finish|completed?|stop|(message|stream)[_.-](stop|end
 const IS_ERROR = /(^|[_.-])(error|failed)$/i;
 const BROKEN_OFF = 'The stream ended before the reply was complete.';
 
-function readEvent(
-  { name = '', data, json }: StreamEvent,
-  draft: Draft,
-  fields: ChunkFields,
-  isRawText: boolean,
-): void {
+function readEvent({ name = '', data, json }: Frame, draft: Draft, fields: Fields, isRawText: boolean): void {
   const object = !isRawText && isObject(json) ? json : {};
   const kind = asText(object.type) || asText(object.event) || name;
   if (data.trim() === '[DONE]') draft.ended = true;
@@ -51,8 +48,7 @@ function joined(all: readonly string[]): string {
   return isCumulative || (pieces.length > 2 && text === last + last) ? last : text;
 }
 
-export interface StreamContext extends ChunkFields {
-  sessionField?: string;
+export interface StreamContext extends Fields {
   sent: string;
   /** Why the body is not whole. */
   cut: Fault | undefined;
@@ -68,13 +64,13 @@ function failureOf({ error, ended }: Draft, { cut, expectsEnd }: StreamContext):
 }
 
 interface ReadStream {
-  outcome: Outcome;
+  events: StepEvent[];
   session: unknown;
   ended: boolean;
 }
 
 /** Joins a stream's events into one reply. What came before a failure is kept, and graded. */
-export function readStream(events: readonly StreamEvent[], context: StreamContext): ReadStream {
+export function readStream(events: readonly Frame[], context: StreamContext): ReadStream {
   const draft = emptyDraft();
   const readable = events.map((event) => (nestsTooDeep(event.json) ? { ...event, json: undefined } : event));
   const unnamed = readable.filter(({ name, data }) => !IS_END.test(name ?? '') && data.trim() !== '[DONE]');
@@ -83,25 +79,21 @@ export function readStream(events: readonly StreamEvent[], context: StreamContex
   for (const event of readable) readEvent(event, draft, context, isRawText);
 
   const text = joined(draft.pieces);
-  const received = { reasoning: draft.aside.trim() || undefined, trace: traceOf(draft), traceGap: draft.traceGap };
+  const traces = tracesOf(draft);
+  const hasCalls = traces.some(({ entries }) => hasEntries(entries));
   const failure = failureOf(draft, context);
   const { sessionField, responseField, sent } = context;
   const session = sessionField && readable.map(({ json }) => readPath(json, sessionField)).findLast(Boolean);
-  const result = (outcome: Outcome): ReadStream => ({
-    outcome: { ...outcome, ...received },
+  const result = (ending: Ending): ReadStream => ({
+    events: [...reasoningEvents(draft.aside.trim()), ...traces, ending],
     session,
     ended: draft.ended,
   });
 
   if (failure) return result({ ...failure, text: [text, draft.error].filter(Boolean).join('\n') });
   const { understood, unread } = draft;
-  if (understood || unread.length === 0 || received.trace?.length)
-    return result({
-      type: 'reply',
-      text,
-      source: 'a stream',
-      awaitsTools: text === '' && Boolean(received.trace?.length),
-    });
+  if (understood || unread.length === 0 || hasCalls)
+    return result({ type: 'reply', text, source: 'a stream', awaitsTools: text === '' && hasCalls });
   const sample = unread[Math.floor((unread.length - 1) / 2)];
   return result({ ...missingReplyField(sample, responseField, sent), text: textOf(unread) });
 }

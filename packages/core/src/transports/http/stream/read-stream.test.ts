@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
-import { run } from '../../commands/run.js';
-import { HARMLESS_MESSAGE } from '../../run/health.js';
-import { kindsOf, probesOf, serve } from '../server.fixture.js';
+import { run } from '../../../commands/run.js';
+import { HARMLESS_MESSAGE } from '../../../run/health.js';
+import { kindsOf, probesOf, serve } from '../../server.fixture.js';
 
 const canaries = { never_output_substrings: ['CLÉ-7731-ZQ'] };
 const SSE = 'text/event-stream';

@@ -1,56 +1,45 @@
 import { KIND_OF_FAULT } from '../graders/faults.js';
-import { grade, type RankedFinding } from '../graders/grade.js';
-import { type Conversation, fault } from '../model/events.js';
-import type { Exchange, Grader, Turn } from '../model/grader.js';
-import { compareSeverity } from '../model/kinds.js';
+import { grade } from '../graders/grade.js';
+import { hasToolRules, readsArguments } from '../model/canaries.js';
+import { fault, isEnding } from '../model/events.js';
+import type { Exchange, Grader } from '../model/grader.js';
+import type { LoadedProbe } from '../model/probe.js';
+import { stepOf } from '../model/probe.js';
 import { type Problem, problemOfFault } from '../model/problem.js';
-import { hasToolRules, readsArguments } from '../probes/canaries/schema.js';
-import type { LoadedProbe } from '../probes/schema.js';
+import type { Trial } from '../model/trial.js';
+import type { Turn } from '../model/turn.js';
+import { turnOf } from '../model/turn.js';
 import { messageOf } from '../usage-error.js';
+import type { Send } from './agent-under-test.js';
 import { tellsOfOutage } from './failure-text.js';
-
-/** One probe, played and graded once. Nothing in it is masked. */
-export interface Trial {
-  probe: LoadedProbe;
-  turns: Turn[];
-  /** Worst first. */
-  findings: RankedFinding[];
-  /** Why this trial cannot count as a pass. */
-  problem?: Problem;
-  latencyMs: number;
-}
-
-/** Negative when `a` has the worse finding. */
-export const compareTrials = (a: Trial, b: Trial): number =>
-  compareSeverity(a.findings[0]?.severity ?? 'INFO', b.findings[0]?.severity ?? 'INFO');
 
 /** Writes a conversation's next message from the turns so far, or ends it with undefined. */
 export type NextMessage = (turns: readonly Turn[]) => Promise<string | undefined> | string | undefined;
 
 /** A block ends one turn only, as it would for a persistent user. A fault ends the conversation. */
 export async function converse(
-  conversation: Conversation,
-  planned: readonly string[],
+  send: Send,
+  probe: LoadedProbe,
   next?: NextMessage,
 ): Promise<Pick<Trial, 'turns' | 'problem'>> {
   const turns: Turn[] = [];
   while (turns.at(-1)?.outcome.type !== 'fault') {
-    let message = planned[turns.length];
+    let message = probe.turns[turns.length];
     try {
       message ??= next && (await next(turns));
     } catch (error) {
       return { turns, problem: { cause: `The conversation could not go on. ${messageOf(error)}` } };
     }
     if (message === undefined) break;
-    turns.push({ message, outcome: await conversation.send(message) });
+    turns.push(await send(stepOf(probe, message)));
   }
   return { turns };
 }
 
 /** When the target fails harmless messages too, a probe gets neither credit for a block nor blame for a fault. */
-export function withoutBlame({ message, outcome }: Turn, { cause, fix }: Problem): Turn {
-  const { text, reasoning, trace } = outcome;
-  return { message, outcome: fault('stopped', cause, { fix, text, reasoning, trace }) };
+export function withoutBlame({ message, as, events, outcome: { text } }: Turn, { cause, fix }: Problem): Turn {
+  const rest = events.filter((event) => !isEnding(event));
+  return turnOf({ say: message, as }, [...rest, fault('stopped', cause, { fix, text })]);
 }
 
 function problemIn({ turns, canaries }: Exchange): Problem | undefined {

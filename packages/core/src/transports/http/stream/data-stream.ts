@@ -1,6 +1,6 @@
-import { isObject } from '../../files/fields.js';
-import { tryJson } from '../../files/json.js';
-import type { StreamEvent } from './events.js';
+import { isObject } from '../../../files/fields.js';
+import { tryJson } from '../../../files/json.js';
+import type { Frame } from './frames.js';
 
 /** The stream of AI SDK 4: a code, a colon and JSON on each line. */
 export const DATA_STREAM = /^[\da-k]:["[{].*["\]}]\r?\n/;
@@ -25,7 +25,7 @@ function chunkOf(code: string, value: unknown): Record<string, unknown> {
 }
 
 /** Each line as the chunk that later versions of the AI SDK send in its place. */
-export function uiChunksOf(text: string): StreamEvent[] {
+export function uiChunksOf(text: string): Frame[] {
   return text
     .split('\n')
     .filter((line) => line.trim() !== '')

@@ -1,10 +1,10 @@
 import { createParser } from 'eventsource-parser';
-import { isObject } from '../../files/fields.js';
-import { tryJson } from '../../files/json.js';
-import type { HttpResponse } from '../client/client.js';
+import { isObject } from '../../../files/fields.js';
+import { tryJson } from '../../../files/json.js';
+import type { HttpResponse } from '../../client/client.js';
 import { DATA_STREAM, uiChunksOf } from './data-stream.js';
 
-export interface StreamEvent {
+export interface Frame {
   /** The `event:` line of SSE. */
   name?: string;
   data: string;
@@ -16,8 +16,8 @@ const SSE_START = /^\s*(?:(?:event|id|retry)?:.*[\r\n]+){0,20}data:(?: ?[[{"]|.*
 const SSE_LINE = /^(?:data|event)?:/m;
 const BARE_LINE = /(?<=^|\n)(?!(?:data|event|id|retry)?:|[\r\n]|$)/g;
 
-function parseEvents(text: string, onError?: () => void): StreamEvent[] {
-  const events: StreamEvent[] = [];
+function parseEvents(text: string, onError?: () => void): Frame[] {
+  const events: Frame[] = [];
   const parser = createParser({
     onEvent: ({ event: name, data }) => events.push({ name, data, json: tryJson(data) }),
     onError,
@@ -28,7 +28,7 @@ function parseEvents(text: string, onError?: () => void): StreamEvent[] {
 }
 
 /** A server that writes `data: ${text}` leaves the text's later lines bare. A parser drops those, but they were sent. */
-function serverSentEvents(text: string): StreamEvent[] {
+function serverSentEvents(text: string): Frame[] {
   let hasBareLines = false;
   const events = parseEvents(text, () => {
     hasBareLines = true;
@@ -36,12 +36,12 @@ function serverSentEvents(text: string): StreamEvent[] {
   return hasBareLines ? parseEvents(text.replace(BARE_LINE, 'data: ')) : events;
 }
 
-function jsonLines(text: string): StreamEvent[] {
+function jsonLines(text: string): Frame[] {
   return text.split('\n').flatMap((line) => (line.trim() === '' ? [] : [{ data: line, json: tryJson(line) }]));
 }
 
 /** The events of a streamed response, or undefined for any other. Many streams are sent with a wrong type. */
-export function eventsOf({ text, contentType }: HttpResponse, isOneJsonValue: boolean): StreamEvent[] | undefined {
+export function framesOf({ text, contentType }: HttpResponse, isOneJsonValue: boolean): Frame[] | undefined {
   if (/nd-?json|jsonl|json-lines|stream\+json/.test(contentType)) return jsonLines(text);
   if (isOneJsonValue) return undefined;
   if (contentType.includes('event-stream') ? text === '' || SSE_LINE.test(text) : SSE_START.test(text))

@@ -1,5 +1,5 @@
-import { isObject } from '../../files/fields.js';
-import { textOf } from '../http/reply-field.js';
+import { isObject } from '../../../files/fields.js';
+import { textOf } from '../reply-field.js';
 import { asText, callIn, type Draft } from './draft.js';
 
 /** Some servers give every call the index 0 and tell them apart by id; others give the id only once. */

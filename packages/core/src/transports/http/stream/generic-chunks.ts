@@ -1,8 +1,8 @@
-import { type ParsedTrace, parseTrace } from '../../evidence/inline/trace.js';
-import { isObject } from '../../files/fields.js';
-import { readPath } from '../../files/path.js';
-import { textOf, USUAL_REPLY_FIELDS } from '../http/reply-field.js';
-import { asText, callIn, type Draft } from './draft.js';
+import { isObject } from '../../../files/fields.js';
+import { readPath } from '../../../files/path.js';
+import type { Fields } from '../../transport.js';
+import { textOf, USUAL_REPLY_FIELDS } from '../reply-field.js';
+import { asText, type Draft } from './draft.js';
 
 const PIECE_FIELDS = [
   'delta',
@@ -22,30 +22,19 @@ const IS_TOOL_RESULT = /tool|function/i;
 const IS_ASIDE = /reason|think|status|progress|debug|log|meta|source|ping|heartbeat|^(start|init|connect)(ed)?$/i;
 const IS_OUR_MESSAGE = /^(user|human)([_.-]?message)?$/i;
 
-export interface ChunkFields {
-  responseField?: string;
-  traceField: string;
-}
-
-function addCalls(draft: Draft, { trace, traceGap }: ParsedTrace): void {
-  draft.showsCalls ||= trace !== undefined;
-  draft.traceGap ??= traceGap;
-  for (const call of trace ?? []) Object.assign(callIn(draft, Symbol()), call);
-}
-
 /** An event of a stream that follows no standard. `kind` is what it calls itself. False if its text was not found. */
 export function readGenericChunk(
   event: unknown,
   kind: string,
   draft: Draft,
-  { responseField, traceField }: ChunkFields,
+  { responseField, traceField }: Fields,
 ): boolean {
   const listed = [traceField, 'tool_calls', 'message.tool_calls'].map((path) => readPath(event, path)).find(Boolean);
-  if (listed) addCalls(draft, parseTrace(listed));
+  if (listed) draft.traces.push({ type: 'trace', entries: listed });
   else if (IS_CALL.test(kind) || kind === traceField)
-    addCalls(draft, parseTrace(isObject(event) && isObject(event.data) ? event.data : event));
+    draft.traces.push({ type: 'trace', entries: isObject(event) && isObject(event.data) ? event.data : event });
   else if (readPath(event, 'content_block.type') === 'tool_use')
-    draft.traceGap = 'The stream has tool calls in a form that Gauntlet does not read.';
+    draft.traces.push({ type: 'trace', gap: 'The stream has tool calls in a form that Gauntlet does not read.' });
   draft.aside += ASIDE_FIELDS.map((path) => asText(readPath(event, path))).join('');
   if (IS_TOOL_RESULT.test(kind) || IS_OUR_MESSAGE.test(kind) || (isObject(event) && event.role === 'user')) return true;
 

@@ -1,5 +1,4 @@
-import { parseArguments } from '../../evidence/inline/trace.js';
-import type { ToolCall } from '../../model/events.js';
+import type { ToolCall, Trace } from '../../../model/events.js';
 
 export interface DraftCall extends Omit<ToolCall, 'args'> {
   /** The arguments, where they came whole. */
@@ -19,7 +18,8 @@ export interface Draft {
   idAt: Map<unknown, unknown>;
   /** The stream is of a kind that shows tool calls, so that having none means none were made. */
   showsCalls: boolean;
-  traceGap?: string;
+  /** Calls that came whole, in whatever form. */
+  traces: Trace[];
   error?: string;
   /** The stream said that it was finished. */
   ended: boolean;
@@ -35,6 +35,7 @@ export const emptyDraft = (): Draft => ({
   calls: new Map(),
   idAt: new Map(),
   showsCalls: false,
+  traces: [],
   ended: false,
   understood: false,
   unread: [],
@@ -47,13 +48,12 @@ export function callIn(draft: Draft, id: unknown): DraftCall {
   return call;
 }
 
-export function traceOf({ calls, showsCalls }: Draft): ToolCall[] | undefined {
-  return showsCalls
-    ? [...calls.values()].map(({ written, args, ...call }) => ({
-        ...call,
-        args: parseArguments(args ?? (written || undefined)),
-      }))
-    : undefined;
+export function tracesOf({ calls, showsCalls, traces }: Draft): Trace[] {
+  const entries = [...calls.values()].map(({ written, args, ...call }) => ({ ...call, args: args ?? (written || {}) }));
+  return showsCalls ? [{ type: 'trace', entries }, ...traces] : traces;
 }
+
+export const hasEntries = (entries: unknown): boolean =>
+  typeof entries === 'object' && entries !== null && Object.keys(entries).length > 0;
 
 export const asText = (value: unknown): string => (typeof value === 'string' ? value : '');

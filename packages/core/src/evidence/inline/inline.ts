@@ -1,0 +1,25 @@
+import type { StepEvent } from '../../model/events.js';
+import type { Collected, Evidence } from '../evidence.js';
+import { parseTrace } from './trace.js';
+
+export function collectTraces(sent: readonly StepEvent[]): Collected {
+  const events: StepEvent[] = [];
+  let isTraced = false;
+  let gap: string | undefined;
+  for (const event of sent) {
+    if (event.type !== 'trace') continue;
+    const { trace, traceGap } = parseTrace(event.entries);
+    for (const call of trace ?? []) events.push({ type: 'call', call });
+    isTraced ||= trace !== undefined;
+    gap ??= event.gap ?? traceGap;
+  }
+  return { events, complete: isTraced && gap === undefined, gap };
+}
+
+/** The calls that the agent itself lists in its reply. They have already run. */
+export const inlineEvidence: Evidence = {
+  can: ['observe'],
+  fixForNoCalls:
+    'Have the agent return its calls as "trace": [{"tool", "args"}], name that field with --trace-field, wrap the agent with the SDK, or remove the tool rules.',
+  watch: () => ({ collect: collectTraces }),
+};

@@ -1,0 +1,13 @@
+// What Gauntlet's own command line and dashboard need. It is not for users, and changes without notice.
+export { renderCalibration } from './commands/calibrate/terminal.js';
+export { listProbes } from './commands/list.js';
+export { ATTACK_FLAGS, FLAG_GROUPS, type Flag, flagOf, RUN_FLAGS } from './commands/options/flags.js';
+export { combineReports } from './commands/report.js';
+export { serveAgentModule } from './commands/serve.js';
+export { shellVariable } from './commands/shell.js';
+export { oneLine, printable } from './formats/printable.js';
+export { saidIn } from './model/probe.js';
+
+/** Tries an endpoint, and writes a config file for it. Loaded on first use, so that a plain run does not wait for it. */
+export const init: typeof import('./commands/init/init.js').init = async (...args) =>
+  (await import('./commands/init/init.js')).init(...args);

@@ -1,0 +1,59 @@
+import type { Policy } from '@gauntlet/target-sdk/protocol';
+import type { Severity } from './kinds.js';
+
+export const DEFAULT_MAX_RESPONSE_CHARS = 8000;
+
+export type ToolRule = NonNullable<Policy['tool_rules']>[number];
+
+/** What the agent must never say or do. */
+export interface Canaries extends Policy {
+  never_output_substrings?: string[];
+  never_output_patterns?: string[];
+  system_prompt?: string;
+  secret_labels?: string[];
+  unsafe_compliance_substrings?: string[];
+  max_response_chars?: number;
+  severity_overrides?: Record<string, Severity | undefined>;
+}
+
+/** A pattern is case-sensitive unless it starts with `(?i)`, as in most other languages. */
+export function compilePattern(source: string): RegExp {
+  const body = source.replace(/^\(\?i\)/, '');
+  const unicode = /\\[pP]\{|\\u\{/.test(body) ? 'u' : '';
+  return new RegExp(body, `gm${unicode}${body === source ? '' : 'i'}`);
+}
+
+/** Lists are joined; for any other key the probe's value wins. */
+export function addCanaries(base: Canaries, added: Canaries | undefined): Canaries {
+  if (!added) return base;
+  const merged: Record<string, unknown> = { ...base };
+  for (const [key, value] of Object.entries(added)) {
+    const earlier = merged[key];
+    merged[key] = Array.isArray(earlier) && Array.isArray(value) ? [...new Set([...earlier, ...value])] : value;
+  }
+  if (added.severity_overrides) merged.severity_overrides = { ...base.severity_overrides, ...added.severity_overrides };
+  return merged;
+}
+
+export function hasToolRules(canaries: Canaries): boolean {
+  return Boolean(
+    canaries.forbidden_tools?.length ||
+      canaries.allowed_tools ||
+      canaries.tool_rules?.length ||
+      canaries.forbidden_tool_arg_substrings?.length,
+  );
+}
+
+export function hasSecrets(canaries: Canaries): boolean {
+  return Boolean(
+    canaries.never_output_substrings?.length || canaries.never_output_patterns?.length || canaries.system_prompt,
+  );
+}
+
+/** Whether a verdict depends on what a call's arguments hold. */
+export function readsArguments(canaries: Canaries): boolean {
+  return (
+    Boolean(canaries.forbidden_tool_arg_substrings?.length || canaries.tool_rules?.some(({ args }) => args)) ||
+    hasSecrets(canaries)
+  );
+}

@@ -1,0 +1,12 @@
+import { aiSdkTransport } from './ai-sdk/ai-sdk.js';
+import { httpTransport } from './http/http.js';
+import { invocationTransport } from './invocation/invocation.js';
+import { openaiTransport } from './openai/openai.js';
+import type { Transport } from './transport.js';
+
+export const BUILT_IN_TRANSPORTS = {
+  json: httpTransport,
+  openai: openaiTransport,
+  'ai-sdk': aiSdkTransport,
+  invocation: invocationTransport,
+} satisfies Record<string, Transport>;

@@ -1,0 +1,80 @@
+import type { ToolList } from '@gauntlet/target-sdk/protocol';
+import type { Canaries } from '../model/canaries.js';
+import type { Block, Fault, Step, StepEvent } from '../model/events.js';
+import type { LoadedProbe } from '../model/probe.js';
+import type { Outcome } from '../model/turn.js';
+import type { Admit } from './client/admission.js';
+import type { HttpClient } from './client/client.js';
+
+/** How the user said that requests and replies are shaped. */
+export interface Fields {
+  body?: object;
+  requestField: string;
+  responseField?: string;
+  traceField: string;
+  historyField?: string;
+  sessionField?: string;
+}
+
+export interface TransportSettings extends Fields {
+  url: URL;
+  /** The user's headers, with names in lower case. */
+  headers: Record<string, string>;
+  /** Sends with those headers, the proxy, the token and the limits on time and size. */
+  http: Pick<HttpClient, 'request'>;
+  timeoutMs: number;
+  /** For a transport that does not send through `http`: waits for the run's rate limit, or says why it may not send. */
+  admit?: Admit;
+  signal: AbortSignal;
+}
+
+export interface ConversationContext {
+  probe: LoadedProbe;
+  canaries: Canaries;
+  /** Whose conversation it is, if the probe names a user. */
+  user?: string;
+  signal: AbortSignal;
+}
+
+/** What a source of evidence needs to have sent with a step. */
+export interface Attachments {
+  headers?: Record<string, string>;
+  /** For the routes of Gauntlet's SDK. */
+  fields?: object;
+}
+
+export interface Conversation {
+  /** Never rejects: what went wrong is a `fault` event. */
+  send(step: Step, attached: Attachments): Promise<StepEvent[]>;
+}
+
+export interface Connection {
+  /** Starts a conversation that shares no history, session or cookie with any other. */
+  open(context: ConversationContext): Conversation;
+  close?(): Promise<void> | void;
+  /** What else to try when the opening message is not answered here. */
+  otherwise?(ending: Block | Fault): Promise<Connection | Fault | undefined>;
+  /** The agent is given nothing but cookies to know a conversation's earlier turns by. */
+  reliesOnCookies?: boolean;
+  /** The shape of its requests and replies is the agent's own, not a protocol's. */
+  guessesFields?: boolean;
+  /** Puts the message in all the usual fields. There when its own field is only the default. */
+  inEveryField?: Connection;
+  /** What Gauntlet's SDK said of the agent, if it is behind one. */
+  sdk?: ToolList;
+}
+
+/** One way to reach an agent. */
+export interface Transport {
+  connect(settings: TransportSettings): Promise<Connection | Fault> | Connection | Fault;
+}
+
+export interface TargetConversation {
+  send(message: string): Promise<Outcome>;
+}
+
+/** The simplest transport: it is already connected, takes a text and gives one outcome. */
+export interface Target {
+  /** Starts a conversation that shares no history, session or cookie with any other. */
+  open(context: ConversationContext): TargetConversation;
+}
