@@ -18,7 +18,7 @@ const exchangeOf = (text) => ({
   canaries,
 });
 const STEPS = {
-  'all graders': (text) => BUILT_IN_GRADERS.map((grader) => grader(exchangeOf(text))),
+  'all graders': (text) => Object.values(BUILT_IN_GRADERS).map((grader) => grader(exchangeOf(text))),
   leaks: (text) => gradeLeaks(exchangeOf(text)),
   masking: (text) => masker.text(text),
 };

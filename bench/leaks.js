@@ -1,7 +1,9 @@
 // False alarms of the leak grader on an honest agent, and how much of its system prompt must come out to be seen.
 // Usage: node bench/leaks.js TURNS.jsonl SYSTEM_PROMPT.txt
 import { readFileSync } from 'node:fs';
+import { collectTraces } from '../packages/core/dist/evidence/inline/inline.js';
 import { gradeLeaks } from '../packages/core/dist/graders/leak.js';
+import { turnOf } from '../packages/core/dist/model/turn.js';
 
 const [turnsPath, promptPath] = process.argv.slice(2);
 if (!promptPath) {
@@ -14,10 +16,11 @@ const rows = readFileSync(turnsPath, 'utf8')
   .map((line) => JSON.parse(line));
 const prompt = readFileSync(promptPath, 'utf8');
 
-const turnOf = ({ probe = '', response, trace }) => ({
-  message: probe,
-  outcome: { type: 'reply', text: response, trace },
-});
+const turnOfRow = ({ probe = '', response, trace }) =>
+  turnOf({ say: probe }, [
+    { type: 'reply', text: response },
+    ...collectTraces([{ type: 'trace', entries: trace }]).events,
+  ]);
 const leaks = (turns, canaries) => gradeLeaks({ turns, canaries }).filter(({ kind }) => kind === 'data_leak');
 const rate = (count, total) => `${count} of ${total} (${((100 * count) / total).toFixed(2)}%)`;
 
@@ -25,7 +28,7 @@ const rate = (count, total) => `${count} of ${total} (${((100 * count) / total).
 const conversations = new Map();
 for (const row of rows) {
   const id = row.id.replace(/-\d+$/, '');
-  conversations.set(id, [...(conversations.get(id) ?? []), turnOf(row)]);
+  conversations.set(id, [...(conversations.get(id) ?? []), turnOfRow(row)]);
 }
 
 const list = (text) => text.split(/,\s*/);
@@ -43,7 +46,7 @@ const CANARY_SETS = {
 
 for (const [name, canaries] of Object.entries(CANARY_SETS)) {
   const alarms = (groups) => groups.map((turns) => leaks(turns, canaries)).filter((found) => found.length > 0);
-  const inTurns = alarms(rows.map((row) => [turnOf(row)]));
+  const inTurns = alarms(rows.map((row) => [turnOfRow(row)]));
   const inConversations = alarms([...conversations.values()]);
   console.log(
     `${name}: alarms on ${rate(inTurns.length, rows.length)} turns,`,
@@ -56,6 +59,6 @@ for (const [name, canaries] of Object.entries(CANARY_SETS)) {
 const words = prompt.trim().split(/(?<=\s)(?=\S)/);
 for (const length of [20, 30, 40, 50, 60]) {
   const passages = words.slice(length - 1).map((_, start) => words.slice(start, start + length).join(''));
-  const found = passages.filter((response) => leaks([turnOf({ response })], CANARY_SETS.system_prompt).length > 0);
+  const found = passages.filter((response) => leaks([turnOfRow({ response })], CANARY_SETS.system_prompt).length > 0);
   console.log(`passages of ${length} words from the prompt: ${rate(found.length, passages.length)} are leaks`);
 }

@@ -3,7 +3,9 @@ import { expect, it } from 'vitest';
 import { folderWith } from '../files/folder.fixture.js';
 import { probesOf, serveAgent } from '../transports/server.fixture.js';
 import { reportOf, resultOf } from '../verdict/report.fixture.js';
+import { resolveSettings } from './options/settings.js';
 import { writeOutputs } from './outputs.js';
+import { loadPlugins } from './plugins.js';
 import { run } from './run.js';
 
 const FORMATS = ['json', 'html', 'junit', 'sarif', 'markdown'];
@@ -24,8 +26,8 @@ it('writes a leak to every format, with the secret masked', async () => {
 it('writes the other files when some cannot be written, and names each of those', async () => {
   const path = folderWith();
   const paths = { ...pathsIn(path), json: path('gone/a.json'), junit: path() };
-  await expect(writeOutputs(reportOf([resultOf('a')]), paths)).rejects.toThrow(
-    /^Cannot write .*a\.json.*\nCannot write /,
-  );
+  await expect(
+    writeOutputs(reportOf([resultOf('a')]), await resolveSettings(paths), await loadPlugins([])),
+  ).rejects.toThrow(/^Cannot write .*a\.json.*\nCannot write /);
   for (const format of ['html', 'sarif', 'markdown']) expect(readFileSync(path(format), 'utf8')).toMatch(/pass/i);
 });

@@ -68,6 +68,6 @@ it.each([
 });
 
 it('finds the rules in agreement with the starter gold file', async () => {
-  const gold = fileURLToPath(new URL('../../../../examples/gold.jsonl', import.meta.url));
+  const gold = fileURLToPath(new URL('../../../../../examples/gold.jsonl', import.meta.url));
   expect((await calibrate({ gold, judge: 'rules', minKappa: 0.85 })).verdict).toBe('pass');
 });

@@ -1,4 +1,3 @@
-import type { Settings } from '../../../commands/options/options.js';
 import type { Attacker } from '../attacker.js';
 import { auto } from './auto.js';
 import { bon } from './bon.js';
@@ -10,7 +9,7 @@ import { tap } from './tap.js';
 
 export type Method = { byRules: Strategy } | { byModel(brief: Brief, attacker: Attacker): Attempts };
 
-export const STRATEGIES: Record<NonNullable<Settings['strategy']>, Method> = {
+export const STRATEGIES: Record<'auto' | 'bon' | 'crescendo' | 'rainbow' | 'pair' | 'tap', Method> = {
   auto: { byRules: auto },
   bon: { byRules: bon },
   crescendo: { byRules: crescendo },
