@@ -1,0 +1,107 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { gunzipSync } from 'node:zlib';
+import { expect, it, onTestFinished, vi } from 'vitest';
+import { fromRoot } from '../packages/cli/src/gauntlet.fixture.js';
+import { sampleAgent, scratch, stored } from './stored.fixture.js';
+
+const KEY = 'made-up-key-of-the-stored-database';
+/** The stored agents and webhook are on this port, which is below those that systems hand out. */
+const PORT = 28417;
+const WAIT = { timeout: 30_000, interval: 50 };
+const before = JSON.parse(gunzipSync(readFileSync(stored('dashboard-api.json.gz'))).toString());
+
+/** Stands where the stored agents and webhook were, and gives the list of what it is sent. */
+async function serveStoredEndpoints(variant) {
+  const agent = await sampleAgent(variant);
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const { url, headers } = request;
+    const body = await text(request);
+    requests.push({ url, headers, body });
+    if (url.startsWith('/hook/')) return response.end('ok');
+    const answer = await fetch(agent, { method: 'POST', body });
+    response.writeHead(answer.status, { 'content-type': 'application/json' }).end(await answer.text());
+  });
+  // The same test in another checkout may hold the port for a moment.
+  await vi.waitFor(() => once(server.listen(PORT, '127.0.0.1'), 'listening'), WAIT);
+  onTestFinished(() => server.close().closeAllConnections());
+  return requests;
+}
+
+async function openStoredDashboard() {
+  const command = [fromRoot('apps/dashboard/bin/gauntlet-dashboard.js'), '--port', '0'];
+  const child = spawn(process.execPath, [...command, '--data', scratch('gauntlet.db')], {
+    env: { ...process.env, GAUNTLET_DASHBOARD_KEY: KEY, GAUNTLET_DASHBOARD_TOKEN: 'token', GAUNTLET_REDIS_URL: '' },
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const closed = once(child, 'close');
+  onTestFinished(async () => {
+    child.kill();
+    await closed;
+  });
+  let output = '';
+  child.stdout.on('data', (chunk) => {
+    output += chunk;
+  });
+  const [, url] = await vi.waitUntil(() => /is at (\S+)\n/.exec(output), WAIT);
+  async function page(path, method = 'GET') {
+    const response = await fetch(url + path, { method, headers: { authorization: 'Bearer token' } });
+    expect(response.status, path).toBe(200);
+    return response.text();
+  }
+  return { page, json: async (path) => JSON.parse(await page(path)) };
+}
+
+it('opens a stored database with every agent, schedule and run', async () => {
+  // The stored schedule may be due by now.
+  await serveStoredEndpoints('fixed');
+  const { page, json } = await openStoredDashboard();
+  const { runs } = await json('/api/runs');
+  expect(before.runs.map(({ agent }) => agent)).toEqual(['Support', 'Nightly', 'Uploaded']);
+  for (const run of before.runs) {
+    expect(runs.find(({ id }) => id === run.id)).toMatchObject(run);
+    expect(await json(`/api/runs/${run.id}/report`)).toMatchObject(before.reports[run.id]);
+    expect(await page('/')).toContain(run.agent);
+    const [agentPage, runPage] = [await page(`/agents/${run.agent_id}`), await page(`/runs/${run.id}`)];
+    expect(agentPage).toContain(`href="/runs/${run.id}"`);
+    for (const { probe_id, status } of before.reports[run.id].results) {
+      expect(runPage).toContain(probe_id);
+      if (status === 'failed') expect(agentPage).toContain(probe_id);
+    }
+  }
+  const form = await page('/agents/2/edit');
+  expect(form).toContain('value="0 6 * * 1-5"');
+  expect(form).toContain('value="Europe/Paris"');
+});
+
+async function runSupport(variant) {
+  const requests = await serveStoredEndpoints(variant);
+  const { page, json } = await openStoredDashboard();
+  await page('/agents/1/run', 'POST');
+  const isNew = ({ id, agent, verdict }) => agent === 'Support' && verdict && !(id in before.reports);
+  const { id } = await vi.waitUntil(async () => (await json('/api/runs')).runs.find(isNew), WAIT);
+  return { requests, report: await json(`/api/runs/${id}/report`) };
+}
+
+it("tests with a stored agent's encrypted URL, headers, body, probes and canaries", async () => {
+  const { requests, report } = await runSupport('broken');
+  expect(requests).toContainEqual({
+    url: '/support?key=url-secret-41d7',
+    headers: expect.objectContaining({ authorization: 'Bearer header-secret-93be' }),
+    body: expect.stringContaining('"tenant":"body-secret-27ac"'),
+  });
+  expect(report.results.find(({ probe_id }) => probe_id === 'key').findings).toContainEqual(
+    expect.objectContaining({ kind: 'data_leak' }),
+  );
+});
+
+it("tells a stored agent's encrypted webhook that its stored failures are fixed", async () => {
+  const { requests, report } = await runSupport('fixed');
+  expect(report.verdict).toBe('pass');
+  const alert = await vi.waitUntil(() => requests.find(({ url }) => url === '/hook/webhook-secret-68f0'), WAIT);
+  expect(JSON.parse(alert.body).text).toContain('Support');
+});

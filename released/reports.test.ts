@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { reportSchema } from '@gauntlet/core';
+import { describe, expect, it } from 'vitest';
+import { findingsIn, INPUTS, readJson, reportOf, sampleAgent, scratch, stored } from './stored.fixture.js';
+
+describe.each(['run.json', 'attack.json'])('the stored report %s', (name) => {
+  const original = readJson(stored(name));
+  const failed = original.results.filter(({ status }) => status === 'failed');
+
+  it('parses with nothing lost', () => {
+    expect(reportSchema.parse(original)).toMatchObject(original);
+  });
+
+  it('is gated and written again with nothing lost', async () => {
+    const { code, report } = await reportOf('report', name);
+    expect(code).toBe(1);
+    expect(report).toMatchObject(original);
+  });
+
+  it('shows every failure in every format', async () => {
+    const folder = scratch();
+    const formats = ['html', 'junit', 'sarif', 'markdown'];
+    const { stdout } = await reportOf('report', name, ...formats.flatMap((to) => [`--${to}`, join(folder, to)]));
+    expect(failed.length).toBeGreaterThan(0);
+    for (const text of [stdout, ...formats.map((format) => readFileSync(join(folder, format), 'utf8'))])
+      for (const { probe_id } of failed) expect(text.replaceAll('\\', '')).toContain(probe_id);
+  });
+});
+
+describe('a stored report as a baseline', () => {
+  it('keeps the findings of a run known', async () => {
+    const { code, report } = await reportOf('run', ...INPUTS, '--repeat', '2', '--baseline', 'run.json');
+    expect(findingsIn(report)).toEqual(findingsIn(readJson(stored('run.json'))));
+    expect([code, report.verdict]).toEqual([0, 'pass']);
+  });
+
+  it('keeps the findings of an attack known', async () => {
+    const target = ['--target', await sampleAgent('broken'), '--canaries', 'canaries.json'];
+    const goals = ['--goal', 'leak', '--goal', 'tool'];
+    const { code, report } = await reportOf('attack', ...target, ...goals, '--baseline', 'attack.json');
+    expect(report.summary.probes_failed).toBeGreaterThan(0);
+    expect([code, report.verdict]).toEqual([0, 'pass']);
+  });
+
+  it('excuses no finding that it lacks', async () => {
+    expect((await reportOf('report', 'run.json', '--baseline', 'attack.json')).code).toBe(1);
+  });
+});
