@@ -94,6 +94,7 @@ function basePrototypeOf(tool: object | null): object[] {
 }
 
 /**
+ * `wrapToolCall` is fixed when `createAgent` builds, and sees no hand-written node, nested agent or `tool.invoke`.
  * A tool held in a closure cannot be swapped for a copy, and a callback cannot change a result. So the one method
  * that every tool inherits is wrapped. Outside a run it does what it did before.
  */

@@ -7,6 +7,7 @@ import { type RunOptions, runReviewed } from './review.js';
 
 // An agent that is used as a tool, or run by one, is held in a closure, so no copy of the outer agent can guard its
 // tools. Three public methods of the SDK's classes are wrapped instead. Outside a Gauntlet run they only pass through.
+// The SDK's hooks only watch, and its tool guardrails must be set on each function tool, which a closure hides too.
 
 type Method = (...args: unknown[]) => Promise<unknown>;
 type Around<Self> = (original: Method, self: Self, args: unknown[], ledger: Ledger) => Promise<unknown>;
@@ -34,6 +35,7 @@ const withGuardedTools: Around<SdkAgent> = async (getAllTools, _, args, ledger) 
 const withGuardedHandoffs: Around<SdkAgent> = async (getEnabledHandoffs, agent, args, ledger) =>
   ((await getEnabledHandoffs(...args)) as Handoff[]).map((handoff) => guardHandoff(handoff, agent, ledger));
 
+// A nested agent gets a `Runner` of its own, and no hook tells of a call to an unknown tool.
 const withReview: Around<Runner> = (run, { config }, [agent, input, options = {}], ledger) =>
   runReviewed(
     (added) => run(agent, input, { ...(options as RunOptions), ...added }),
