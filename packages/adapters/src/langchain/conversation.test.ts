@@ -47,6 +47,13 @@ it.each([
   ['assign', RunnablePassthrough.assign({ context: () => 'x' }).pipe(text('{context}{question}')), 'human:xc'],
   ['a function of text', RunnableLambda.from((message) => `${message}!`), 'c!'],
   ['a function of fields', RunnableLambda.from(async ({ input, history }) => `${history.length}${input}`), '2c'],
+  [
+    'a function of fields with defaults',
+    RunnableLambda.from(({ input, history = [], historyLimit = 9 }) => `${history.length}${input}${historyLimit}`),
+    '2c9',
+  ],
+  ['a function of messages', RunnableLambda.from((messages) => echoing().invoke(messages)), WHOLE],
+  ['the same function of text', RunnableLambda.from((question) => echoing().invoke(question)), 'human:c'],
   ['createAgent', createAgent({ model: echoing() }), WHOLE],
   ['a graph', chatGraph(), WHOLE],
   ['a graph that missed the earlier turns', chatGraph({ checkpointer: new MemorySaver() }), WHOLE],

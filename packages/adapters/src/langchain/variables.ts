@@ -11,11 +11,17 @@ export interface Variables {
 
 const FIRST_PARAMETER = /^(?:async\b\s*)?(?:function\b[^(]*)?\(?\s*(?:\{([^}]*)\}|([\w$]+))/;
 
-/** A function declares no input type, so its source is read: `({ input }) =>`, or `(x) => x.question`. */
+/** A field with a default needs no value. The history is given all the same, or each turn would seem the first. */
+const NEEDED_FIELD = /^\s*((?:chat_?)?history\b|\w+(?=[^=]*$))/i;
+
+/**
+ * A function declares no input type, so its source is read: `({ input }) =>`, or `(x) => x.question`. A trial call
+ * would run the user's code twice, and cannot tell `(messages) => model.invoke(messages)` from the same with a string.
+ */
 export function parameterOf(func: unknown): { name?: string; fields: string[] } {
   const source = String(func);
   const [, pattern, name] = FIRST_PARAMETER.exec(source) ?? [];
-  if (pattern) return { fields: pattern.split(',').flatMap((field) => /^\s*(\w+)[^=]*$/.exec(field)?.[1] ?? []) };
+  if (pattern) return { fields: pattern.split(',').flatMap((field) => NEEDED_FIELD.exec(field)?.[1] ?? []) };
   const fields = [...source.matchAll(/(?<![\w$.])([\w$]+)\??\.(\w+)/g)]
     .flatMap(([, owner, field = '']) => (owner === name ? field : []))
     .filter((field) => !(field in String.prototype || field in Array.prototype));
