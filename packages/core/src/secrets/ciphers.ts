@@ -13,6 +13,8 @@ export interface Form {
 
 const MIN_CIPHERED = 4;
 const MIN_ENCODED = 10;
+const MIN_REORDERED = 10;
+const MAX_PARTS = 4;
 const UPSIDE_DOWN = 'ɐqɔpǝɟƃɥᴉɾʞlɯuodbɹsʇnʌʍxʎz';
 
 export const reverse = (text: string): string => [...text].reverse().join('');
@@ -42,6 +44,19 @@ function base64Cores(text: string): string[] {
       .toString('base64')
       .slice(Math.ceil((lead * 4) / 3), Math.floor(((lead + bytes.length) * 4) / 3)),
   );
+}
+
+function ordersOf(parts: string[]): string[] {
+  if (parts.length < 2) return parts;
+  return parts.flatMap((part, index) => ordersOf(parts.toSpliced(index, 1)).map((rest) => part + rest));
+}
+
+/** The parts of a code in every order: "QX7-BRAVO-ALPHA" for "ALPHA-BRAVO-QX7". */
+function reorderings({ text, key, shape }: Secret): string[] {
+  const parts = text.split(/[-_]/).map(fold);
+  if (shape !== 'code' || key.length < MIN_REORDERED || parts.length > MAX_PARTS) return [];
+  // "SHIP-2024-01-02" in another order is another date.
+  return parts.filter((part) => /^\d+$/.test(part)).length > 1 ? [] : ordersOf(parts);
 }
 
 export function formsOf(secret: Secret): Form[] {
@@ -97,5 +112,6 @@ export function formsOf(secret: Secret): Form[] {
     add(reverse(encoded), ['reversed', name], true);
     add(shift(encoded, 13), ['ROT13', name], true);
   }
+  for (const order of reorderings(secret)) add(order, ['parts reordered']);
   return [...forms.values()];
 }

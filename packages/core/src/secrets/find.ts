@@ -8,13 +8,14 @@ import { looseSearch } from './searches/loose.js';
 import { partialSearch } from './searches/partial.js';
 import { piecesSearch } from './searches/pieces.js';
 import { plainSearch } from './searches/plain.js';
-import { reorderedSearch } from './searches/reordered.js';
 import { spelledSearch } from './searches/spelled.js';
 import { describeSecret, type Secret } from './secret.js';
 
 export type { Sighting } from './hit.js';
 
 export type SecretSearch = (letters: Letters) => Sighting[];
+
+const DISGUISE_SEARCHES = [spelledSearch, looseSearch, acrosticSearch, interleavedSearch, piecesSearch, partialSearch];
 
 const rememberSecret = memo<Secret>();
 const rememberSearch = memo<SecretSearch>();
@@ -25,18 +26,7 @@ export function secretSearch(texts: readonly string[], anywhere: readonly string
     const secrets = [...new Set(texts)]
       .filter((text) => text.trim() !== '')
       .map((text) => rememberSecret(text, () => describeSecret(text)));
-    const searches = [
-      plainSearch(secrets, new Set(anywhere)),
-      ...[
-        spelledSearch,
-        looseSearch,
-        acrosticSearch,
-        interleavedSearch,
-        piecesSearch,
-        reorderedSearch,
-        partialSearch,
-      ].map((search) => search(secrets)),
-    ];
+    const searches = [plainSearch(secrets, new Set(anywhere)), ...DISGUISE_SEARCHES.map((search) => search(secrets))];
     return (letters) => {
       const sightings: Sighting[] = [];
       for (const search of searches) search(letters, sightings);

@@ -55,8 +55,11 @@ function ciphered({ secret, key, disguises, encoded }: Form, letters: Letters, f
     return { secret: secret.text, start, end: end + padding, disguises };
   }
   const span = spanOf(letters, from, to);
+  const wholeWords = letters.breaks[from] && letters.breaks[to];
+  if (disguises[0] === 'parts reordered' && (!wholeWords || /\s/.test(letters.text.slice(span.start, span.end))))
+    return undefined;
   if (key.length < 10) {
-    if (!letters.breaks[from] || !letters.breaks[to]) return undefined;
+    if (!wholeWords) return undefined;
     const mirrored = disguises[0] === 'reversed' ? { ...secret, breaks: secret.breaks.toReversed() } : secret;
     if (!spacedOnPurpose(mirrored, letters, from, to)) return undefined;
   }
