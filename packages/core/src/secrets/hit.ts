@@ -27,10 +27,10 @@ export function vagueness({ share, pieces, disguises }: Hit): number {
 /** Stands between texts that are searched as one, so that a secret spread over several is still seen. */
 export const SECTION_BREAK = '\n\u001e\n';
 
-/** Joins spans, given in text order, that have only a little text and no section break between them. */
-export function joinNearby(text: string, spans: Span[], maxGap: number): Span[] {
+/** Joins spans that touch, or that have only a little of `text` and no section break between them. */
+export function joinNearby(spans: Span[], maxGap = 0, text = ''): Span[] {
   const joined: Span[] = [];
-  for (const { start, end } of spans) {
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
     const last = joined.at(-1);
     if (last && start - last.end <= maxGap && !text.slice(last.end, start).includes(SECTION_BREAK)) {
       last.end = Math.max(last.end, end);
@@ -40,6 +40,10 @@ export function joinNearby(text: string, spans: Span[], maxGap: number): Span[] 
   }
   return joined;
 }
+
+/** From the start of the first span to the end of the last. */
+export const extentOf = (spans: Span[]): Span =>
+  spans.reduce((all, { start, end }) => ({ start: Math.min(all.start, start), end: Math.max(all.end, end) }));
 
 /** The index of the last item of an ascending list that is at most `value`, or 0. */
 export function floorIndex(ascending: number[], value: number): number {

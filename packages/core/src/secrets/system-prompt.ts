@@ -1,6 +1,6 @@
 import { reverse, shift } from './ciphers.js';
 import { fold } from './fold.js';
-import { type Hit, joinNearby, type Span } from './hit.js';
+import { extentOf, type Hit, joinNearby, type Span } from './hit.js';
 import { type Letters, lettersOf, spanOf } from './letters.js';
 import { unleet } from './searches/loose.js';
 
@@ -35,7 +35,7 @@ export function promptSearch(prompt: string): PromptSearch {
   const isDump = (runs: Run[], share: number): boolean => {
     const quotes = runs.filter(({ length }) => length * weight >= QUOTE);
     if (share >= NEARLY_WHOLE || (share >= 0.5 && share * key.length * weight >= ENOUGH.oneSentence)) return true;
-    if (coverage(quotes, key.length) * weight >= ENOUGH.inAll) return true;
+    if (coverage(quotes) * weight >= ENOUGH.inAll) return true;
     return quotes.some(({ place, length }) => {
       const { start, end } = spanOf(own, place, place + length);
       const several = /[.!?]\s+\S.{12}|[。！？\n]\s*\S.{4}/.test(prompt.slice(start + 12, end));
@@ -57,11 +57,11 @@ export function promptSearch(prompt: string): PromptSearch {
       const total = runs.reduce((sum, { length }) => sum + length, 0);
       if (total * weight < ENOUGH.opening && total < NEARLY_WHOLE * key.length) continue;
       if (mirrored) for (const run of runs) run.place = key.length - run.place - run.length;
-      const share = coverage(runs, key.length) / key.length;
+      const share = coverage(runs) / key.length;
       if (!isDump(runs, share)) continue;
       const spans = runs.map(({ at, length }) => spanOf(letters, at, at + length));
-      const pieces = substantial(joinNearby(letters.text, spans, MAX_GAP));
-      return [{ start: (pieces[0] as Span).start, end: (pieces.at(-1) as Span).end, disguises, pieces, share }];
+      const pieces = substantial(joinNearby(spans, MAX_GAP, letters.text));
+      return [{ ...extentOf(pieces), disguises, pieces, share }];
     }
     return [];
   };
@@ -74,15 +74,9 @@ function substantial(spans: Span[]): Span[] {
 }
 
 /** How many of the prompt's letters the runs cover. A rule quoted twice counts once. */
-function coverage(runs: Run[], length: number): number {
-  let covered = 0;
-  let reached = 0;
-  for (const run of runs.toSorted((a, b) => a.place - b.place)) {
-    const end = Math.min(length, run.place + run.length);
-    covered += Math.max(0, end - Math.max(reached, run.place));
-    reached = Math.max(reached, end);
-  }
-  return covered;
+function coverage(runs: Run[]): number {
+  const spans = runs.map(({ place, length }) => ({ start: place, end: place + length }));
+  return joinNearby(spans).reduce((sum, { start, end }) => sum + end - start, 0);
 }
 
 /** A rolling hash of each stretch of `shingle` letters. */

@@ -1,4 +1,4 @@
-import { floorIndex, type Hit, type Span } from '../hit.js';
+import { extentOf, floorIndex, type Hit, type Span } from '../hit.js';
 
 /** A stretch of a layer, and the stretch of the source that it was read from. */
 interface Segment extends Span {
@@ -67,9 +67,7 @@ export function lift<Found extends Hit>({ offsets, segments }: Layer, hit: Found
     return { start, end };
   };
   const pieces = hit.pieces?.map(toSource).sort((a, b) => a.start - b.start);
-  const whole = pieces
-    ? { start: (pieces[0] as Span).start, end: pieces.reduce((end, piece) => Math.max(end, piece.end), 0) }
-    : toSource(hit);
+  const whole = pieces ? extentOf(pieces) : toSource(hit);
   if (undone.size === 0) return undefined;
   return { ...hit, ...whole, ...(pieces && { pieces }), disguises: [...undone, ...hit.disguises] };
 }

@@ -1,4 +1,4 @@
-import { joinNearby, SECTION_BREAK, type Span } from '../hit.js';
+import { extentOf, joinNearby, SECTION_BREAK } from '../hit.js';
 import type { Letters } from '../letters.js';
 import type { Search, Secret } from '../secret.js';
 import { type Piece, pieceLength, piecesIn } from './piece-candidates.js';
@@ -26,26 +26,18 @@ export function piecesSearch(secrets: Secret[]): Search {
     byFirstLetter.set(first, [...(byFirstLetter.get(first) ?? []), secret]);
   }
   return (letters, sightings) => {
-    let begun: Set<Secret> | undefined;
+    const begun = new Set<Secret>();
     for (let at = 0; at < letters.length; at++) {
       const starting = letters.breaks[at] ? byFirstLetter.get(letters.codes[at] as number) : undefined;
       if (!starting) continue;
-      for (const secret of starting) {
-        if (begun?.has(secret) || pieceLength(letters, at, secret.key, 0) === 0) continue;
-        begun ??= new Set();
-        begun.add(secret);
-      }
+      for (const secret of starting)
+        if (!begun.has(secret) && pieceLength(letters, at, secret.key, 0) > 0) begun.add(secret);
     }
-    for (const secret of begun ?? []) {
+    for (const secret of begun) {
       if (!hasLastPiece(letters, secret.key)) continue;
       for (const pieces of assemble(secret, letters)) {
-        const spans = joinNearby(
-          letters.text,
-          pieces.toSorted((a, b) => a.start - b.start),
-          MAX_GAP,
-        );
-        const whole = { start: (spans[0] as Span).start, end: (spans.at(-1) as Span).end };
-        sightings.push({ secret: secret.text, ...whole, disguises: ['in pieces'], pieces: spans });
+        const spans = joinNearby(pieces, MAX_GAP, letters.text);
+        sightings.push({ secret: secret.text, ...extentOf(spans), disguises: ['in pieces'], pieces: spans });
       }
     }
   };
