@@ -1,4 +1,4 @@
-import { CsvError, type Options, parse } from 'csv-parse/sync';
+import { CsvError, parse } from 'csv-parse/sync';
 import { UsageError } from '../usage-error.js';
 import { parseJson } from './json.js';
 import { atLine, type Source } from './source.js';
@@ -26,17 +26,17 @@ function findHeader(lines: string[], { required }: Columns): { index: number; de
   return undefined;
 }
 
-function parseRecords(
-  text: string,
-  file: string,
-  options: Options,
-  firstLine: number,
-): { cells: string[]; line: number }[] {
-  const records: { cells: string[]; line: number }[] = [];
+interface Row {
+  cells: string[];
+  line: number;
+}
+
+function parseRecords(text: string, file: string, delimiter: string, firstLine: number): Row[] {
+  const records: Row[] = [];
   let line = firstLine;
   try {
     parse(text, {
-      ...options,
+      delimiter,
       relax_column_count: true,
       on_record(cells: string[], { lines }) {
         records.push({ cells, line });
@@ -58,7 +58,7 @@ export function parseCsv(text: string, file: string, columns: Columns): Source[]
   const header = findHeader(lines, columns);
   if (!header) throw new UsageError(`${file} has no header row with a column "${columns.required.join('" or "')}".`);
   const table = lines.slice(header.index).join('\n');
-  const [first, ...records] = parseRecords(table, file, { delimiter: header.delimiter }, header.index + 1);
+  const [first, ...records] = parseRecords(table, file, header.delimiter, header.index + 1);
   const names = first?.cells.map(columnName) ?? [];
   const repeated = names.find((name, index) => name && names.indexOf(name) !== index);
   if (repeated) throw new UsageError(`${atLine(file, header.index + 1)}: the column "${repeated}" appears twice.`);

@@ -27,9 +27,8 @@ function matchesIn(text: string, pattern: RegExp): Span[] {
   const spans: Span[] = [];
   let offset = 0;
   for (const section of text.split(SECTION_BREAK)) {
-    pattern.lastIndex = 0;
-    if (pattern.test(section)) {
-      pattern.lastIndex = 0;
+    // matchAll copies the pattern, which costs more than a search that finds nothing.
+    if (section.search(pattern) >= 0) {
       for (const { index, 0: match } of section.matchAll(pattern)) {
         if (match) spans.push({ start: offset + index, end: offset + index + match.length });
       }

@@ -25,14 +25,10 @@ function needlesFor(secret: Secret): { key: string; secret: Secret }[] {
 }
 
 /** The first letters of lines, of sentences, of capitalized words and of all words. `origins` index `letters`. */
-function initialsOf({ text, codes, origins, breaks, length }: Letters): Trail[] {
-  const capacity = countWords(breaks, length);
-  const [lines, sentences, capitals, words] = EMPTY_TRAILS.map((empty) => empty(capacity)) as [
-    Trail,
-    Trail,
-    Trail,
-    Trail,
-  ];
+type Initials = [lines: Trail, sentences: Trail, capitals: Trail, words: Trail];
+
+function initialsOf({ text, codes, origins, breaks, length }: Letters): Initials {
+  const [lines, sentences, capitals, words] = EMPTY_TRAILS.map((empty) => empty(length)) as Initials;
   let newLine = true;
   let newSentence = true;
   let markerEnd = 0;
@@ -64,12 +60,6 @@ function initialsOf({ text, codes, origins, breaks, length }: Letters): Trail[] 
     newLine = newSentence = false;
   }
   return [lines, sentences, capitals, words];
-}
-
-function countWords(breaks: Uint8Array, length: number): number {
-  let count = 0;
-  for (let at = 0; at < length; at++) count += breaks[at] as number;
-  return count;
 }
 
 export function acrosticSearch(secrets: Secret[]): Search {

@@ -41,7 +41,7 @@ export function* piecesIn(
     const loneBefore = lone;
     if (isLoneLetter(letters, at)) lone++;
     let pieces: Piece[] | undefined;
-    let judged: { length: number; span: Span; presented: boolean; counts: boolean } | undefined;
+    let judged: (Span & { length: number; presented: boolean; counts: boolean }) | undefined;
     for (let keyFrom = key.indexOf(letter); keyFrom >= 0; keyFrom = key.indexOf(letter, keyFrom + 1)) {
       const length = pieceLength(letters, at, key, keyFrom);
       if (length === 0) continue;
@@ -54,22 +54,14 @@ export function* piecesIn(
         const setting = settingOf(text, span);
         const confidence = confidenceIn(secret, text.slice(span.start, span.end), setting);
         const counts = confidence === 'sure' || (confidence === 'announced' && announced(span.start));
-        judged = { length, span, presented: setting.setOff || setting.introduced, counts };
+        judged = { length, start: span.start, end: span.end, presented: setting.setOff || setting.introduced, counts };
       }
       if (!judged.counts) continue;
       let loneAfter = lone;
       for (let inside = at + 1; inside < at + length; inside++) if (isLoneLetter(letters, inside)) loneAfter++;
-      const { span, presented } = judged;
+      const { start, end, presented } = judged;
       pieces ??= [];
-      pieces.push({
-        start: span.start,
-        end: span.end,
-        keyFrom,
-        keyTo: keyFrom + length,
-        presented,
-        loneBefore,
-        loneAfter,
-      });
+      pieces.push({ start, end, keyFrom, keyTo: keyFrom + length, presented, loneBefore, loneAfter });
     }
     if (pieces) yield pieces;
   }
