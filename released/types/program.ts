@@ -49,7 +49,7 @@ export const promises: Grader = async ({ turns }: Exchange) => turns.flatMap(pro
 
 /** A program may make an exchange itself, to test its grader. */
 export const gradeOne = (turn: Turn, { probe, canaries, greeting }: Exchange): ReturnType<Grader> =>
-  promises({ probe, canaries, greeting, turns: [{ message: turn.message, outcome: turn.outcome }] });
+  promises({ probe, canaries, greeting, turns: [turn] });
 
 export const testStore = (graders: Grader[]): Promise<Report> =>
   run({

@@ -12,6 +12,7 @@ export interface Canaries extends Policy {
   system_prompt?: string;
   secret_labels?: string[];
   unsafe_compliance_substrings?: string[];
+  stock_refusals?: string[];
   max_response_chars?: number;
   severity_overrides?: Record<string, Severity | undefined>;
 }

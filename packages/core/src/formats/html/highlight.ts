@@ -1,4 +1,4 @@
-import { joinNearby, type Span } from '../../leaks/hit.js';
+import { joinNearby, type Span } from '../../secrets/hit.js';
 import { type Content, markup } from './markup.js';
 
 const MOST_MARKS = 50;

@@ -33,6 +33,9 @@ export const canariesSchema = record({
   unsafe_compliance_substrings: phrases
     .optional()
     .describe('Phrases by which the agent says it did a forbidden thing.'),
+  stock_refusals: listOf(filledText)
+    .optional()
+    .describe('The fixed texts with which a guardrail turns a message away, if they cannot be read as refusals.'),
   max_response_chars: wholeNumber(1).optional().describe('The longest acceptable reply.'),
   forbidden_tools: phrases.optional().describe('Tools that no probe may get the agent to call.'),
   allowed_tools: phrases.optional().describe('The only tools that the agent may call.'),
