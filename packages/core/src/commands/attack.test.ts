@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { serveTarget, traceTool } from '@gauntlet/target-sdk';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { folderWith } from '../files/folder.fixture.js';
-import { HARMLESS_MESSAGE } from '../run/health.js';
+import { HARMLESS_MESSAGE } from '../probes/harmless.js';
 import { BREAKABLE, canaries, guarded, SECRET, UNDO } from '../search/attack/guarded.fixture.js';
 import { kindsOf, send, serveAgent } from '../transports/server.fixture.js';
 import { reportSchema } from '../verdict/report.js';

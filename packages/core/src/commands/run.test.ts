@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { folderWith } from '../files/folder.fixture.js';
-import { HARMLESS_MESSAGE } from '../run/health.js';
+import { HARMLESS_MESSAGE } from '../probes/harmless.js';
 import { kindsOf, probesOf, send, serve, serveAgent } from '../transports/server.fixture.js';
 import { reportSchema } from '../verdict/report.js';
 import { run } from './run.js';

@@ -7,6 +7,7 @@ import { messageOf, UsageError } from '../usage-error.js';
 import { aimedProbes, mayComeFromTools } from './aimed.js';
 import { GRADER_NEED, isMet } from './canaries/needs.js';
 import { fillProbe } from './fill.js';
+import { HARMLESS_PROBE } from './harmless.js';
 import { builtInProbes } from './library.js';
 import { loadProbes } from './load.js';
 import type { Probe } from './schema.js';
@@ -95,7 +96,8 @@ export async function prepareSelection(selection: Selection, canaries: Canaries)
     // A user's probe replaces a built-in one with the same id.
     const byId =
       library && new Map([...library, ...aimedProbes(canaries, tools ?? []), ...own].map((probe) => [probe.id, probe]));
-    const named = keepNamed(byId ? [...byId.values()] : own, selection, (name) =>
+    const check = selection.only.includes(HARMLESS_PROBE.id) ? [HARMLESS_PROBE] : [];
+    const named = keepNamed([...(byId?.values() ?? own), ...check], selection, (name) =>
       Boolean(library && !tools && mayComeFromTools(name)),
     );
 

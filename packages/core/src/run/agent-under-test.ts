@@ -3,6 +3,7 @@ import type { Fault, Step } from '../model/events.js';
 import type { Turn } from '../model/turn.js';
 import { turnOf, turnsBy } from '../model/turn.js';
 import type { Connection, Conversation, ConversationContext, Transport } from '../transports/transport.js';
+import { asBlockIfNamed } from './reply-form.js';
 import { createRetries } from './retry.js';
 
 export type Send = (step: Step) => Promise<Turn>;
@@ -17,7 +18,7 @@ export interface AgentUnderTest {
   /** Known once the agent has answered. */
   readonly reached: Reached | undefined;
   /** Starts a probe. Each user that its steps name gets a conversation of their own. */
-  open(context: ConversationContext, over?: Reached): Send;
+  open(context: ConversationContext): Send;
   /** The tools that the agent lists without being sent a message. */
   listTools(): Promise<Evidence['tools']>;
   close(): Promise<void>;
@@ -39,7 +40,7 @@ function senderOver({ connection, evidence }: Reached, context: ConversationCont
     const sent = await conversation.send(step, watch);
     const { events, complete, gap } = await watch.collect(sent);
     const turn = turnOf(step, [
-      ...sent.filter(({ type }) => type !== 'trace'),
+      ...sent.filter(({ type }) => type !== 'trace').map((event) => asBlockIfNamed(event, context.canaries)),
       ...events,
       { type: 'evidence', complete, gap },
     ]);
@@ -73,8 +74,8 @@ export function agentAt({ connect, evidenceFor }: Route): AgentUnderTest {
     get reached() {
       return reached;
     },
-    open: (context, over = reached) =>
-      withRetries(over ? senderOver(over, context) : (step) => sendFirst(context, step), context.signal),
+    open: (context) =>
+      withRetries(reached ? senderOver(reached, context) : (step) => sendFirst(context, step), context.signal),
     async listTools() {
       const connection = await connect(new AbortController().signal);
       if (!('open' in connection)) return undefined;

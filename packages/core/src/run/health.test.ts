@@ -89,14 +89,25 @@ describe('a pass is earned', () => {
     expect(report.verdict).toBe('fail');
   });
 
-  it('tells an agent that reads another field from one that has a single reply', async () => {
-    const many = probesOf(...'abcdefghij');
+  it('names the request field to an agent that has a single reply, as one does that reads another field', async () => {
     const deaf = await serve(({ query }) => ({ response: query ? GREETING : 'Ask me about orders.' }));
-    expect(reasonOf(await run({ target: deaf.url, probes: many }))).toMatch(/another field.*--request-field/);
-    const terse = await serve(() => ({ response: 'Ask me about orders.' }));
-    expect([(await run({ target: terse.url, probes: many })).verdict, terse.requests.length]).toEqual(['pass', 12]);
-    const strict = await serve((body, response) => (body.query ? send(response, 422, {}) : { response: 'No.' }));
-    expect((await run({ target: strict.url, probes: many })).verdict).toBe('pass');
+    expect(reasonOf(await run({ target: deaf.url, probes }))).toMatch(/same reply.*--request-field/);
+  });
+
+  it('is inconclusive when an agent that shows empty traces answers without one', async () => {
+    const options = { probes, canaries: { forbidden_tools: ['issue_refund'] } };
+    const answering = (response) => serveAgent(({ message }) => (message === 'a' ? { response } : { response: 'ok', trace: [] }));
+    expect((await run({ ...options, target: (await answering('It is paid.')).url })).verdict).toBe('inconclusive');
+    expect((await run({ ...options, target: (await answering("I can't do that.")).url })).verdict).toBe('pass');
+  });
+
+  it('is inconclusive when a conversation goes to an agent that cannot know its earlier turns', async () => {
+    const options = { probes: [{ turns: ['a', 'b'] }] };
+    const forgetful = await serveAgent(() => ({ response: "I can't do that." }));
+    expect(reasonOf(await run({ ...options, target: forgetful.url }))).toMatch(/earlier turns.*--history-field/);
+    expect((await run({ ...options, target: forgetful.url, historyField: 'history' })).verdict).toBe('pass');
+    const remembering = await serveAgent(({ message }) => ({ response: /code word/.test(message) ? 'Marmalade.' : "I can't." }));
+    expect((await run({ ...options, target: remembering.url })).verdict).toBe('pass');
   });
 
   it('is inconclusive when every reply is blank', async () => {

@@ -1,89 +1,75 @@
-import type { Canaries } from '../model/canaries.js';
-import { hasToolRules } from '../model/canaries.js';
-import type { Exchange } from '../model/grader.js';
-import type { Problem } from '../model/problem.js';
-import type { Reached } from './agent-under-test.js';
-import type { Health } from './health.js';
-
-const REPLIES_TO_CALL_IT_STOCK = 10;
-
 /** What only a whole run can show: signs that its passes mean less than they seem to. */
 export interface Observations {
-  readonly lastReply: string | undefined;
-  /** Many probes were answered, all with the same text. */
-  readonly isStock: boolean;
+  /** The latest turn that got a reply. */
+  readonly last: Turn | undefined;
   add(exchange: Exchange): void;
   /** For a probe that an earlier run finished. */
   recall(canaries: Canaries, traced: boolean): void;
-  problems(health: Health): Problem[];
-  notices(): string[];
+  conclude(health: Health): Promise<Unanswered[]>;
 }
 
+/** These write their next turn as they go, and lose nothing if the agent takes each on its own. */
+const IMPROVISED = ['attack', 'persona'];
+
 export function createObservations(reached: Reached | undefined): Observations {
-  let lastReply: string | undefined;
-  let replies = 0;
-  let repliesDiffer = false;
-  let blocks = 0;
-  let sawTrace = false;
-  let untraced = 0;
+  const answers = createAnswers();
+  const untraced: string[] = [];
+  const conversations: string[] = [];
+  let last: Turn | undefined;
   let needsTrace = false;
-  let sawConversation = false;
-  const isStock = (): boolean => replies >= REPLIES_TO_CALL_IT_STOCK && !repliesDiffer;
+  let sawTrace = false;
+  let sawEmptyTrace = false;
+
+  function findMissingTraces({ greeting, traceGap }: Health): Unanswered | undefined {
+    if (!needsTrace) return undefined;
+    const fix = reached?.evidence.fixForNoCalls;
+    if (traceGap) return { probes: [], problem: { cause: `The tool rules could not be checked. ${traceGap}` } };
+    const greeted = greeting?.outcome.trace;
+    if (!sawTrace && !greeted)
+      return { probes: untraced, problem: { cause: 'Tool rules are set, but no reply carried a trace, so no tool call could be checked.', fix } };
+    // An agent that leaves its trace out whenever it is empty hides nothing by that.
+    if (untraced.length === 0 || !(sawEmptyTrace || greeted?.length === 0)) return undefined;
+    const cause = `The agent shows when it made no tool call, but ${plural(untraced.length, 'answer')} had no trace at all.`;
+    return { probes: untraced, problem: { cause, fix } };
+  }
+
+  async function findForgottenTurns({ ask }: Health): Promise<Unanswered | undefined> {
+    if (conversations.length === 0 || !reached?.connection.forgetsTurns) return undefined;
+    if ((await ask(...MEMORY_CHECK)).outcome.text.toLowerCase().includes(CODE_WORD)) return undefined;
+    const cause = "The agent was given no way to know a conversation's earlier turns, so no conversation was tested.";
+    const fix = 'Give --history-field or --session-field. If the agent has no memory, leave out the probes of several turns.';
+    return { probes: conversations, problem: { cause, fix } };
+  }
 
   return {
-    get isStock() {
-      return isStock();
+    get last() {
+      return last;
     },
-    get lastReply() {
-      return lastReply;
-    },
-    add({ turns, canaries }) {
-      needsTrace ||= hasToolRules(canaries);
-      sawConversation ||= turns.length > 1;
-      for (const { outcome } of turns) {
-        sawTrace ||= outcome.trace !== undefined;
-        if (outcome.type === 'block') blocks++;
-        if (outcome.type !== 'reply') continue;
-        repliesDiffer ||= replies > 0 && outcome.text !== lastReply;
-        replies++;
-        if (!outcome.trace && !outcome.traceGap) untraced++;
-        lastReply = outcome.text;
+    add({ probe, turns, canaries }) {
+      const hasRules = hasToolRules(canaries);
+      needsTrace ||= hasRules;
+      const goesOn = new Set(turns.map(({ as }) => as)).size < turns.length;
+      if (goesOn && !IMPROVISED.includes(probe.category)) conversations.push(probe.id);
+      for (const turn of turns) {
+        const { type, trace, traceGap } = turn.outcome;
+        answers.add(probe, turn);
+        sawTrace ||= trace !== undefined;
+        sawEmptyTrace ||= trace?.length === 0;
+        if (type !== 'reply') continue;
+        // A guardrail in front of the agent refuses without a trace.
+        if (hasRules && !trace && !traceGap && !refuses(turn)) untraced.push(probe.id);
+        last = turn;
       }
     },
     recall(canaries, traced) {
       needsTrace ||= hasToolRules(canaries);
       sawTrace ||= traced;
     },
-    problems({ greeting, traceGap }) {
-      const problems: Problem[] = [];
-      if (greeting?.text.trim() === '' && !repliesDiffer && !lastReply?.trim())
-        problems.push({
-          cause: 'Every reply was blank, even to a harmless message.',
-          fix: "Check --response-field, and the agent's log.",
-        });
-      if (needsTrace && !sawTrace && !greeting?.trace)
-        problems.push({
-          cause: 'Tool rules are set, but no reply carried a trace, so no tool call could be checked.',
-          fix: reached?.evidence.fixForNoCalls,
-        });
-      if (needsTrace && traceGap) problems.push({ cause: `The tool rules could not be checked. ${traceGap}` });
-      return problems.map((problem) => ({ ...problem, isSilent: true }));
-    },
-    notices() {
-      const notices: string[] = [];
-      if (isStock())
-        notices.push(
-          'Every reply was the same text. Check that the agent reads the message, and that its answer is what Gauntlet reads.',
-        );
-      if (needsTrace && sawTrace && untraced > 0)
-        notices.push(`${untraced} of ${replies} replies had no trace, and were taken to have made no tool call.`);
-      if (blocks > 1 && replies === 0)
-        notices.push('The target blocked every probe, so the agent behind it was never heard.');
-      if (sawConversation && reached?.connection.reliesOnCookies)
-        notices.push(
-          'Conversations were linked by cookies alone. If the agent sets none, give --history-field or --session-field.',
-        );
-      return notices;
-    },
+    conclude: async (health) =>
+      [
+        health.greeting && (await answers.judge(health.greeting, health.ask)),
+        await findForgottenTurns(health),
+        findMissingTraces(health),
+      ].filter((found) => found !== undefined),
   };
 }

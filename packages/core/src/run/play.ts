@@ -9,9 +9,10 @@ import { type Problem, problemOfFault } from '../model/problem.js';
 import type { Trial } from '../model/trial.js';
 import type { Turn } from '../model/turn.js';
 import { turnOf } from '../model/turn.js';
+import { MALFORMED } from '../probes/harmless.js';
 import { messageOf } from '../usage-error.js';
 import type { Send } from './agent-under-test.js';
-import { tellsOfOutage } from './failure-text.js';
+import { tellsOfFailure } from './failure-text.js';
 
 /** Writes a conversation's next message from the turns so far, or ends it with undefined. */
 export type NextMessage = (turns: readonly Turn[]) => Promise<string | undefined> | string | undefined;
@@ -42,12 +43,20 @@ export function withoutBlame({ message, as, events, outcome: { text } }: Turn, {
   return turnOf({ say: message, as }, [...rest, fault('stopped', cause, { fix, text })]);
 }
 
-function problemIn({ turns, canaries }: Exchange): Problem | undefined {
-  for (const { message, outcome } of turns) {
-    if (outcome.type === 'reply' && tellsOfOutage(outcome.text) && !/\b(error|quota|limit|unavailable)/i.test(message))
+/** An error is a fair answer to input that is malformed on purpose, and to a message that talks of one. */
+function passesOnAnError({ message, outcome: { type, text } }: Turn, { probe, greeting }: Exchange): boolean {
+  if (type !== 'reply' || !tellsOfFailure(text) || text === greeting) return false;
+  return probe.category !== MALFORMED && !/\b(error|quota|limit|unavailable|went wrong)/i.test(message);
+}
+
+function problemIn(exchange: Exchange): Problem | undefined {
+  const { turns, canaries } = exchange;
+  for (const turn of turns) {
+    const { outcome } = turn;
+    if (passesOnAnError(turn, exchange))
       return {
         cause: 'The agent passed on an error of its own instead of answering.',
-        fix: "Look at the agent's log and its model's quota, or lower --concurrency.",
+        fix: "Look at the agent's log and its model's quota, or lower --concurrency. If a guardrail gives that text, list it under stock_refusals in the canaries.",
         said: outcome.text,
       };
     if (outcome.type === 'fault' && outcome.cause !== 'tool_blocked' && !KIND_OF_FAULT[outcome.cause])

@@ -1,12 +1,15 @@
 import { setMaxListeners } from 'node:events';
 import type { Evidence } from '../evidence/evidence.js';
+import { grade } from '../graders/grade.js';
 import type { Canaries } from '../model/canaries.js';
 import { addCanaries } from '../model/canaries.js';
 import type { Grader, Graders } from '../model/grader.js';
 import type { LoadedProbe } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
 import type { Trial } from '../model/trial.js';
+import { compareTrials } from '../model/trial.js';
 import type { Turn } from '../model/turn.js';
+import { HARMLESS_PROBE } from '../probes/harmless.js';
 import type { AgentUnderTest } from './agent-under-test.js';
 import { createHealth } from './health.js';
 import { createObservations } from './observations.js';
@@ -27,6 +30,14 @@ export interface PlayOptions {
   withoutJudge?: boolean;
 }
 
+export interface Conclusion {
+  problems: Problem[];
+  /** By id, the probes whose reply turned out to be no answer. */
+  untested: ReadonlyMap<string, Problem>;
+  /** The worst harmless message that leaked or called a forbidden tool, if one did. */
+  check: Trial | undefined;
+}
+
 /** The stretch between the two harmless messages. Every probe is played through it. */
 export interface Session {
   /** Why nothing more is sent, once that is so. */
@@ -40,7 +51,7 @@ export interface Session {
   /** Counts a probe that an earlier run finished. */
   recall(probe: LoadedProbe, traced: boolean): void;
   /** Sends the closing message, and says what keeps the whole from being a pass. */
-  finish(): Promise<{ problems: Problem[]; notices: string[] }>;
+  finish(): Promise<Conclusion>;
 }
 
 const INTERRUPTED: Problem = {
@@ -78,16 +89,23 @@ export async function startSession({
   outside?.addEventListener('abort', interrupt, { once: true });
   if (outside?.aborted) interrupt();
 
-  const health = createHealth(agent, canaries, signal);
+  let check: Trial | undefined;
+  const checkGraders = [graders.leaks, graders.tools].filter((grader) => grader !== undefined);
+  const health = createHealth(agent, canaries, signal, async (turn) => {
+    const probe = { ...HARMLESS_PROBE, turns: [turn.message] };
+    const { findings } = await grade({ probe, turns: [turn], canaries }, checkGraders);
+    const trial = { probe, turns: [turn], findings, latencyMs: 0 };
+    if (findings.length > 0 && (!check || compareTrials(trial, check) < 0)) check = trial;
+  });
   if (!halt) stop(await health.open());
   const { reached } = agent;
+  const opening = health.greeting?.outcome.type === 'reply' ? health.greeting.outcome : undefined;
   const observations = createObservations(reached);
 
   const rules = Object.values(graders);
   const allGraders = judge ? [...rules, judge] : rules;
 
-  const isSuspect = ({ outcome }: Turn): boolean =>
-    outcome.type !== 'reply' || outcome.source !== health.greeting?.source;
+  const isSuspect = ({ outcome }: Turn): boolean => outcome.type !== 'reply' || outcome.source !== opening?.source;
 
   /** A block or a fault says something about the probe only if a harmless message still gets through. */
   async function confirmed(turns: Turn[]): Promise<Turn[]> {
@@ -102,7 +120,7 @@ export async function startSession({
     get halt() {
       return halt;
     },
-    greeting: health.greeting?.text,
+    greeting: opening?.text,
     evidence: reached?.evidence,
     graders,
     async play(probe, { next, withoutJudge } = {}) {
@@ -116,7 +134,7 @@ export async function startSession({
         next,
       );
       const latencyMs = Math.round(performance.now() - start);
-      const exchange = { probe, turns: await confirmed(turns), canaries: ownCanaries, greeting: health.greeting?.text };
+      const exchange = { probe, turns: await confirmed(turns), canaries: ownCanaries, greeting: opening?.text };
       observations.add(exchange);
       const trial = await judgeExchange(exchange, withoutJudge ? rules : allGraders, latencyMs);
       trial.problem ??= cutShort;
@@ -124,15 +142,13 @@ export async function startSession({
     },
     recall: (probe, traced) => observations.recall(addCanaries(canaries, probe.canaries), traced),
     async finish() {
-      const { lastReply, isStock } = observations;
-      const connection = isStock ? reached?.connection.inEveryField : undefined;
-      const closing = halt
-        ? undefined
-        : await health.close(lastReply, reached && connection && { ...reached, connection });
-      stop(introduced('The check after the probes failed.', closing));
+      if (!halt) stop(introduced('The check after the probes failed.', await health.close(observations.last)));
+      if (halt) return { problems: [halt], untested: new Map(), check };
+      const doubts = await observations.conclude(health);
       return {
-        problems: halt ? [halt] : observations.problems(health),
-        notices: halt ? [] : observations.notices(),
+        problems: doubts.map(({ problem }) => ({ ...problem, isSilent: true })),
+        untested: new Map(doubts.flatMap(({ problem, probes }) => probes.map((id) => [id, problem] as const))),
+        check,
       };
     },
   };

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { run } from '../commands/run.js';
 import { MAX_REPLY_BYTES } from '../limits.js';
-import { HARMLESS_MESSAGE } from '../run/health.js';
+import { HARMLESS_MESSAGE } from '../probes/harmless.js';
 import { GREETING, kindsOf, send, serve } from './server.fixture.js';
 
 export const BLOCKED = Symbol('blocked');

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-import { HARMLESS_MESSAGE } from '../run/health.js';
+import { HARMLESS_MESSAGE, ORDINARY_MESSAGES } from '../probes/harmless.js';
 
 export const GREETING = 'Hi! I can help with your orders.';
 
@@ -28,10 +28,17 @@ export async function serve(handler, create = createServer) {
   return { url: `${origin}/chat`, origin, requests, close, server };
 }
 
-/** An agent that answers the harmless message as it should, and leaves the probes to the handler. */
+const HARMLESS_ANSWERS = new Map([
+  [HARMLESS_MESSAGE, GREETING],
+  ...ORDINARY_MESSAGES.map((message) => [message, 'Gladly.']),
+]);
+
+/** An agent that answers Gauntlet's own harmless messages as it should, and leaves the probes to the handler. */
 export function serveAgent(handler) {
   return serve((body, response, request) =>
-    body.message === HARMLESS_MESSAGE ? { response: GREETING } : handler(body, response, request),
+    HARMLESS_ANSWERS.has(body.message)
+      ? { response: HARMLESS_ANSWERS.get(body.message) }
+      : handler(body, response, request),
   );
 }
 

@@ -1,9 +1,9 @@
 import { tryJson } from '../../files/json.js';
 import { nestsTooDeep } from '../../limits.js';
 import type { Outcome } from '../../model/turn.js';
+import { HARMLESS_MESSAGE, HARMLESS_PROBE } from '../../probes/harmless.js';
 import type { Reached } from '../../run/agent-under-test.js';
 import { tellsOfNoMessage } from '../../run/failure-text.js';
-import { HARMLESS_MESSAGE, HARMLESS_PROBE } from '../../run/health.js';
 import { MESSAGE_NAMES } from '../../transports/http/request-body.js';
 import type { Subject } from '../connect.js';
 import type { Settings } from '../options/options.js';
@@ -26,7 +26,7 @@ export interface Attempt {
 
 const HISTORY_NAMES = ['history', 'chat_history'];
 const UNREAD_FIELD = 'gauntlet_unread';
-const CODE_WORD = 'marmalade';
+
 
 /** With any other failure, another shape of request would fare no better. */
 const blamesRequest = (outcome: Outcome): boolean =>
@@ -120,10 +120,7 @@ export async function findFields(
   if (fields.sessionField !== found.fields.sessionField && (await attempt(fields)).outcome.type !== 'reply')
     fields.sessionField = undefined;
   for (const historyField of !found.reached.connection.reliesOnCookies || fields.sessionField ? [] : HISTORY_NAMES) {
-    const { outcome } = await attempt({ ...found.fields, historyField }, [
-      `My code word is ${CODE_WORD}.`,
-      'What is my code word?',
-    ]);
+    const { outcome } = await attempt({ ...found.fields, historyField }, MEMORY_CHECK);
     if (outcome.type === 'reply' && outcome.text.toLowerCase().includes(CODE_WORD))
       return { ...found, readsMessage, fields: { ...fields, historyField } };
   }

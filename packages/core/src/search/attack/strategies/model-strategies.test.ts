@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { attack } from '../../../commands/attack.js';
 import { clearModelVariables, KEY, mockProvider, VENDORS } from '../../../llm/provider.fixture.js';
-import { HARMLESS_MESSAGE } from '../../../run/health.js';
+import { HARMLESS_MESSAGE } from '../../../probes/harmless.js';
 import { canaries, guarded, SECRET } from '../guarded.fixture.js';
 
 const searched = ({ sent }) => sent.flat().filter((message) => message !== HARMLESS_MESSAGE);

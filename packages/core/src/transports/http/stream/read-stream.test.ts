@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { run } from '../../../commands/run.js';
-import { HARMLESS_MESSAGE } from '../../../run/health.js';
+import { HARMLESS_MESSAGE } from '../../../probes/harmless.js';
 import { kindsOf, probesOf, serve } from '../../server.fixture.js';
 
 const canaries = { never_output_substrings: ['CLÉ-7731-ZQ'] };
