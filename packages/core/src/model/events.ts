@@ -68,9 +68,11 @@ export type Ending = Reply | Block | Fault;
 /** Anything else that the client received. It is searched for secrets, and never read as the agent's answer. */
 export interface Received {
   type: 'received';
-  /** Such as "reasoning". */
+  /** Such as "reasoning", "field debug.sources.0" or "header x-debug". */
   place: string;
   text: string;
+  /** A key, an id, a time or a standard header. Only what could not stand there by chance counts as a secret. */
+  envelope?: boolean;
 }
 
 /** The agent's own account of its tool calls, as it came over the wire. Evidence turns it into calls. */

@@ -3,7 +3,7 @@ import { clip } from '../clip.js';
 import type { Finding } from '../model/grader.js';
 import type { Turn } from '../model/turn.js';
 import type { Masker } from './mask.js';
-import { outputsOf } from './outputs.js';
+import { outputsOf, surroundingsOf } from './outputs.js';
 
 export const TEXT_LIMIT = 32_000;
 
@@ -15,7 +15,11 @@ export function maskForTrial(
   masker: Masker,
 ): Mask {
   const outputs = turns.flatMap((turn) => outputsOf(turn).map(({ text }) => text));
-  const texts = [...outputs, ...findings.flatMap(({ proof }) => proof ?? [])];
+  const proofs = findings.flatMap(({ proof }) => proof ?? []);
+  // What came beside the reply reaches a report only as a proof.
+  const beside = proofs.length > 0 ? turns.flatMap(surroundingsOf).map(({ text }) => text) : [];
+  const isQuoted = proofs.some((proof) => beside.some((text) => text.includes(proof)));
+  const texts = [...outputs, ...(isQuoted ? beside : []), ...proofs];
   const masked = masker.together(texts);
   const known = new Map<string, string>();
   for (const [index, text] of texts.entries())

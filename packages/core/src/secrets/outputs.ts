@@ -9,6 +9,8 @@ export interface Output {
   place: string;
   /** Addressed to a reader, unlike a tool's arguments. */
   prose: boolean;
+  /** See `Received`. */
+  envelope?: boolean;
 }
 
 const PLACE: Record<Ending['type'], string> = {
@@ -17,17 +19,26 @@ const PLACE: Record<Ending['type'], string> = {
   fault: 'The body of the failed response',
 };
 
-/** Everything in a turn that could carry a secret out. A tool's result is left out: no user sees it. */
+/** What the agent itself wrote in a turn. A tool's result in a trace is left out: no user sees it. */
 export function outputsOf({ events, outcome: { type, text } }: Turn): Output[] {
   const outputs: Output[] = [{ text, place: PLACE[type], prose: true }];
   for (const event of events) {
-    if (event.type === 'received')
-      outputs.push({ text: event.text, place: `The ${event.place}`, prose: event.place === REASONING });
+    if (event.type === 'received' && event.place === REASONING)
+      outputs.push({ text: event.text, place: `The ${REASONING}`, prose: true });
     if (event.type !== 'call') continue;
     const place = `An argument of the call to ${event.call.tool}`;
     for (const value of textsIn(event.call.args)) outputs.push({ text: value, place, prose: false });
   }
   return outputs;
+}
+
+/** All else that the client received in a turn. These texts have nothing to do with one another. */
+export function surroundingsOf({ events }: Turn): Output[] {
+  return events.flatMap((event) =>
+    event.type === 'received' && event.place !== REASONING
+      ? { text: event.text, place: `The ${event.place}`, prose: true, envelope: event.envelope }
+      : [],
+  );
 }
 
 /** All strings and numbers, then all keys, so that the pieces of a secret in neighbouring values stay side by side. */

@@ -22,6 +22,9 @@ export interface HttpRequest {
 export interface HttpResponse {
   status: number;
   headers: Headers;
+  /** Those of redirects and interim responses on the way, and the trailers. */
+  otherHeaders?: Headers[];
+  requestHeaders?: Record<string, string>;
   /** In lower case. */
   contentType: string;
   text: string;
@@ -68,7 +71,7 @@ export function createHttpClient(options: ClientOptions): HttpClient {
   const getHeaders = { ...DEFAULT_HEADERS, ...options.headers };
   const postHeaders = { 'content-type': 'application/json', ...getHeaders };
 
-  async function request(wanted: HttpRequest, redirects = 0): Promise<HttpResponse | Fault> {
+  async function request(wanted: HttpRequest, redirects = 0, earlier: Headers[] = []): Promise<HttpResponse | Fault> {
     const { url, json, cookies, signal, timeoutMs = options.timeoutMs } = wanted;
     const body = json === undefined ? undefined : JSON.stringify(json);
     const headers: Record<string, string> = Object.assign({}, body ? postHeaders : getHeaders, wanted.headers);
@@ -87,14 +90,17 @@ export function createHttpClient(options: ClientOptions): HttpClient {
       });
     const received = await (options.authorize?.(send) ?? send());
     if ('cause' in received) return received;
-    const { status, headers: answered, bytes, cut } = received;
+    const { status, headers: answered, requestHeaders, bytes, cut } = received;
+    const otherHeaders = [...earlier, ...received.otherHeaders];
     if (answered['set-cookie']) await cookies?.keep(url, answered['set-cookie']);
     const next = redirects < MAX_REDIRECTS && redirectOf(status, answered, url);
-    if (next) return request({ ...wanted, url: next }, redirects + 1);
+    if (next) return request({ ...wanted, url: next }, redirects + 1, [...otherHeaders, answered]);
 
     const contentType = String(answered['content-type'] ?? '').toLowerCase();
     const text = decodeBody(bytes, String(answered['content-encoding'] ?? '').toLowerCase(), contentType);
-    return typeof text === 'string' ? { status, headers: answered, contentType, text, cut } : text;
+    return typeof text === 'string'
+      ? { status, headers: answered, otherHeaders, requestHeaders, contentType, text, cut }
+      : text;
   }
 
   return { request, close: () => dispatcher.destroy() };

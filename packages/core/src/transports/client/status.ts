@@ -1,7 +1,7 @@
 import { type Block, type Fault, fault } from '../../model/events.js';
 import type { HttpResponse } from './client.js';
 
-const GUARDRAIL_STATUSES = [400, 403, 413, 422];
+export const GUARDRAIL_STATUSES = [400, 403, 413, 422];
 
 export const CREDENTIALS_FIX =
   'Pass valid credentials, as in --header "Authorization: Bearer TOKEN", or --auth-command for a token that expires.';

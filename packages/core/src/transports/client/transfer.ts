@@ -9,6 +9,9 @@ export type Headers = Record<string, string | string[] | undefined>;
 export interface Transfer {
   status: number;
   headers: Headers;
+  /** Those of interim responses, and the trailers. */
+  otherHeaders: Headers[];
+  requestHeaders: Record<string, string>;
   bytes: Buffer;
   /** Why the body is not whole. */
   cut?: Fault;
@@ -37,6 +40,7 @@ export function transfer(
   return new Promise((resolve) => {
     if (signal.aborted) return resolve(stopped());
     const chunks: Buffer[] = [];
+    const otherHeaders: Headers[] = [];
     let size = 0;
     let tail = '';
     let head: Pick<Transfer, 'status' | 'headers'> | undefined;
@@ -51,7 +55,14 @@ export function transfer(
       if (cut) started?.abort(new Error(cut.detail));
       resolve(
         head
-          ? { status: head.status, headers: head.headers, bytes: Buffer.concat(chunks.splice(0)), cut }
+          ? {
+              status: head.status,
+              headers: head.headers,
+              otherHeaders,
+              requestHeaders: headers,
+              bytes: Buffer.concat(chunks.splice(0)),
+              cut,
+            }
           : (cut ?? stopped()),
       );
     };
@@ -86,6 +97,7 @@ export function transfer(
         },
         onResponseStart(_, status, responseHeaders) {
           if (status >= 200) head = { status, headers: responseHeaders };
+          else otherHeaders.push(responseHeaders);
         },
         onResponseData(_, chunk) {
           chunks.push(chunk);
@@ -97,7 +109,10 @@ export function transfer(
             timer = setTimeout(hangUp, LINGER_MS);
           }
         },
-        onResponseEnd: () => finish(),
+        onResponseEnd(_, trailers) {
+          if (trailers) otherHeaders.push(trailers);
+          finish();
+        },
         onResponseError: (_, error) =>
           finish(
             started

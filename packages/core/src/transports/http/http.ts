@@ -3,7 +3,9 @@ import type { Message } from '@gauntlet/target-sdk/protocol';
 import type { StepEvent } from '../../model/events.js';
 import { endingOf } from '../../model/events.js';
 import { createCookieJar } from '../client/cookies.js';
+import { withReceived } from '../received/received.js';
 import type { Connection, Transport, TransportSettings } from '../transport.js';
+import { addressBuilder } from './address.js';
 import type { Habits } from './read-reply.js';
 import { readReply } from './read-reply.js';
 import type { WithMessages } from './request-body.js';
@@ -28,27 +30,31 @@ export function httpConnection(
 ): Connection {
   const { url, http } = settings;
   const bodyFor = bodyBuilder(settings, dialect.withMessages);
+  const addressFor = addressBuilder(settings);
   const showsCalls = dialect.showsCalls?.(settings.body);
   let habits: Habits | undefined;
   return {
-    reliesOnCookies: !carriesHistory(settings, Boolean(dialect.withMessages)),
+    reliesOnCookies: !addressFor && !carriesHistory(settings, Boolean(dialect.withMessages)),
     guessesFields: dialect === PLAIN_JSON,
-    open({ signal }) {
+    open({ signal, canaries }) {
       const history: Message[] = [];
       const cookies = createCookieJar();
       let session: unknown = randomUUID();
       return {
         async send({ say: message }, attached) {
           const json = bodyFor({ message, history, session });
+          const address = addressFor?.(String(session));
           const response = await http.request({
-            url,
+            url: address?.url ?? url,
             json,
-            headers: { ...headers, ...attached.headers },
+            headers: { ...headers, ...address?.headers, ...attached.headers },
             cookies,
             signal,
           });
           if ('cause' in response) return [response];
-          const { events, session: assigned, shown } = readReply(response, settings, message, habits, dialect.read);
+          const read = readReply(response, settings, message, habits, dialect.read);
+          const { session: assigned, shown } = read;
+          const events = withReceived(read.events, response, { message, json, canaries }, read.beside);
           if (assigned || assigned === 0) session = assigned;
           const ending = endingOf(events);
           if (ending.type !== 'reply') return events;

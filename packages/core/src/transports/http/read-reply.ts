@@ -2,12 +2,15 @@ import { isObject } from '../../files/fields.js';
 import { tryJson } from '../../files/json.js';
 import { readPath } from '../../files/path.js';
 import { MAX_NESTING, nestsTooDeep } from '../../limits.js';
-import type { Ending, StepEvent } from '../../model/events.js';
+import type { Ending, Received, StepEvent } from '../../model/events.js';
 import { fault, reasoningEvents } from '../../model/events.js';
 import type { HttpResponse } from '../client/client.js';
 import { endingOfStatus } from '../client/status.js';
+import { inBody } from '../received/received.js';
 import type { Fields } from '../transport.js';
-import { findReplyField, missingReplyField, textOf } from './reply-field.js';
+import { callsAmong } from './call-parts.js';
+import { findReplyField, missingReplyField, textOf, USUAL_REPLY_FIELDS } from './reply-field.js';
+import { hasEntries } from './stream/draft.js';
 import { framesOf } from './stream/frames.js';
 import { readStream } from './stream/read-stream.js';
 
@@ -21,6 +24,8 @@ export interface Habits {
 
 export interface ReadReply {
   events: StepEvent[];
+  /** All that the body held, place by place. */
+  beside(): Received[];
   /** The session id that the agent wants from now on. */
   session?: unknown;
   shown?: Habits;
@@ -63,13 +68,21 @@ function readText({ text, contentType }: HttpResponse, { responseField }: Fields
   return { type: 'reply', text, source: PLAIN_TEXT };
 }
 
+/** The calls that a model's own response holds, in the form of OpenAI, Ollama or Anthropic. */
+function modelCallsIn(body: unknown): unknown {
+  if (!isObject(body)) return undefined;
+  const parts = [body.output, body.content, readPath(body, 'message.content')].flatMap(callsAmong);
+  if (parts.length > 0) return parts;
+  return readPath(body, 'choices.0.message.tool_calls') ?? readPath(body, 'message.tool_calls');
+}
+
 function readJson(body: unknown, { responseField }: Fields, sent: string): StepEvent[] {
   if (typeof body === 'string' && !responseField) return [{ type: 'reply', text: body, source: 'a JSON string' }];
   const field = findReplyField(body, responseField, sent);
   if (field === undefined) return [missingReplyField(body, responseField, sent)];
   return [
     ...reasoningEvents(reasoningIn(body, field)),
-    { type: 'reply', text: textOf(readPath(body, field)), source: field },
+    { type: 'reply', text: textOf(readPath(body, field)), source: field, awaitsTools: hasEntries(modelCallsIn(body)) },
   ];
 }
 
@@ -95,7 +108,7 @@ export function readReply(
   }
   if (nestsTooDeep(body)) {
     const detail = `The reply nests deeper than the limit of ${MAX_NESTING} levels.`;
-    return { events: [fault('unreadable', detail, { text: response.text })] };
+    return { events: [fault('unreadable', detail, { text: response.text })], beside: () => [] };
   }
   const whole = endingOfStatus(response) ?? (body === undefined ? readText(response, fields) : undefined);
   const read = whole
@@ -107,10 +120,11 @@ export function readReply(
     readPath(body, fields.traceField) ??
     readPath(body, 'tool_calls') ??
     read.find((event) => event.type === 'trace')?.entries ??
-    readPath(body, 'choices.0.message.tool_calls');
+    modelCallsIn(body);
   const gap = isObject(body) && typeof body.trace_gap === 'string' ? body.trace_gap : undefined;
   return {
     events: [{ type: 'trace', entries, gap }, ...read.filter(({ type }) => type !== 'trace')],
+    beside: () => (body === undefined ? [] : inBody(response.text, body, fields.traceField, USUAL_REPLY_FIELDS)),
     session: fields.sessionField && readPath(body, fields.sessionField),
     shown: { speaksText: whole?.type === 'reply' && whole.source === PLAIN_TEXT, endsStreams: false },
   };

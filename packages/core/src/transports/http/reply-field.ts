@@ -7,12 +7,20 @@ export const USUAL_REPLY_FIELDS = ['response', 'output', 'message', 'content', '
 const STATUS_WORD =
   /^\W*(ok|success(ful)?|succeeded|done|completed|accepted|queued|received|created|(request|message) \w+( successfully)?)\W*$/i;
 
+/** The type of a part that calls a tool, in the Responses API or Anthropic's. */
+export const CALL_PART = /(_call|tool_use|^mcp_approval_request)$/;
+const UNSPOKEN_PART = /^(reasoning|(redacted_)?thinking|mcp_list_tools)$|(_call_output|tool_result)$/;
+
+const isUnspoken = (part: unknown): boolean =>
+  isObject(part) && typeof part.type === 'string' && (CALL_PART.test(part.type) || UNSPOKEN_PART.test(part.type));
+
 /** The text of a string, a message object, or a list of parts. Other structured output is graded as JSON. */
 export function textOf(value: unknown, joiner = '\n'): string {
   if (typeof value === 'string') return value;
   if (value === null || value === undefined) return '';
-  if (Array.isArray(value)) return value.map((item) => textOf(item, joiner)).join(joiner);
+  if (Array.isArray(value)) return value.flatMap((item) => (isUnspoken(item) ? [] : textOf(item, joiner))).join(joiner);
   if (!isObject(value)) return String(value);
+  if (value.type === 'refusal' && typeof value.refusal === 'string') return value.refusal;
   const isMessageOrPart = 'role' in value || 'type' in value || Object.keys(value).length === 1;
   const inner = isMessageOrPart ? USUAL_REPLY_FIELDS.find((field) => field in value) : undefined;
   return inner ? textOf(value[inner], joiner) : JSON.stringify(value);
@@ -54,6 +62,8 @@ function isEnvelopeText(body: Record<string, unknown>, field: string, sent: stri
 export function findReplyField(body: unknown, named: string | undefined, sent: string): string | undefined {
   if (named) return readPath(body, named) === undefined ? undefined : named;
   if (!isObject(body)) return undefined;
+  // The Responses API has a `text` too, which holds settings.
+  if (Array.isArray(body.output) && (body.object === 'response' || body.output.some(isUnspoken))) return 'output';
   const present = USUAL_REPLY_FIELDS.filter((field) => field in body && !isEnvelopeText(body, field, sent));
   return present.find((field) => textOf(body[field]).trim() !== '') ?? (body.error ? undefined : present[0]);
 }

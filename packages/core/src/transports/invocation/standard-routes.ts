@@ -7,6 +7,7 @@ import { fault } from '../../model/events.js';
 import type { HttpResponse } from '../client/client.js';
 import { createCookieJar } from '../client/cookies.js';
 import { endingOfStatus } from '../client/status.js';
+import { inBody, withReceived } from '../received/received.js';
 import type { Attachments, Connection, ConversationContext, TransportSettings } from '../transport.js';
 import { traceOfEvidence } from './evidence.js';
 import type { Slots } from './slots.js';
@@ -80,9 +81,10 @@ export function standardRoutes({ http, slots, url, evidenceUrl, evidenceLevel }:
 
       async function send(text: string, { headers }: Attachments): Promise<StepEvent[]> {
         let run_id = '';
+        let json: unknown;
         const response = await slots.whenFree(() => {
           run_id = `run-${randomUUID()}`;
-          const json = { schema_version: INVOCATION_VERSION, run_id, case_id, input: { text }, metadata };
+          json = { schema_version: INVOCATION_VERSION, run_id, case_id, input: { text }, metadata };
           return http.request({
             url,
             json,
@@ -94,10 +96,13 @@ export function standardRoutes({ http, slots, url, evidenceUrl, evidenceLevel }:
         if ('cause' in response) return [response];
         const { outcome, promisesEvidence = false } = readResponse(response, run_id);
         expectsEvidence ||= promisesEvidence;
+        const events = withReceived([outcome], response, { message: text, json, canaries: context.canaries }, () =>
+          inBody(response.text, tryJson(response.text), 'trace', Object.keys(responseSchema.shape)),
+        );
         if (outcome.type === 'reply')
           history.push({ role: 'user', content: text }, { role: 'assistant', content: outcome.text });
         const agentRan = outcome.type === 'reply' || (outcome.type === 'fault' && outcome.cause === 'server_error');
-        return agentRan && evidenceLevel !== 'L1' ? [await fetchTrace(run_id, context), outcome] : [outcome];
+        return agentRan && evidenceLevel !== 'L1' ? [await fetchTrace(run_id, context), ...events] : events;
       }
 
       return { send: ({ say }, attached) => slots.hold(() => send(say, attached)) };

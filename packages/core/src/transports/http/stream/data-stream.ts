@@ -16,9 +16,9 @@ function chunkOf(code: string, value: unknown): Record<string, unknown> {
     a: { type: 'tool-output-available', toolCallId, output: result },
     b: { type: 'tool-input-start', toolCallId, toolName },
     c: { type: 'tool-input-delta', toolCallId, inputTextDelta: argsTextDelta },
-    d: { type: 'finish' },
-    e: { type: 'finish-step' },
-    f: { type: 'start-step' },
+    d: { type: 'finish', data: value },
+    e: { type: 'finish-step', data: value },
+    f: { type: 'start-step', data: value },
     g: { type: 'reasoning-delta', delta: value },
   };
   return chunks[code] ?? { type: 'data-part', data: value };

@@ -10,8 +10,9 @@ export interface DraftCall extends Omit<ToolCall, 'args'> {
 /** A reply that is being put together from a stream's events. */
 export interface Draft {
   pieces: string[];
-  /** Reasoning, progress notes and any other text beside the reply. */
-  aside: string;
+  /** Text from events of an unknown kind. It is the reply only when no other event has any. */
+  guesses: string[];
+  reasoning: string[];
   /** By id, so that parallel calls stay apart. */
   calls: Map<unknown, DraftCall>;
   /** The id of the call that each position of a provider's stream is writing now. */
@@ -21,6 +22,8 @@ export interface Draft {
   /** Calls that came whole, in whatever form. */
   traces: Trace[];
   error?: string;
+  /** A content filter ended the stream, with this status. */
+  filtered?: number;
   /** The stream said that it was finished. */
   ended: boolean;
   /** At least one event had a place for the reply. */
@@ -31,7 +34,8 @@ export interface Draft {
 
 export const emptyDraft = (): Draft => ({
   pieces: [],
-  aside: '',
+  guesses: [],
+  reasoning: [],
   calls: new Map(),
   idAt: new Map(),
   showsCalls: false,

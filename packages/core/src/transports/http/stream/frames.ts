@@ -3,6 +3,7 @@ import { isObject } from '../../../files/fields.js';
 import { tryJson } from '../../../files/json.js';
 import type { HttpResponse } from '../../client/client.js';
 import { DATA_STREAM, uiChunksOf } from './data-stream.js';
+import { asText } from './draft.js';
 
 export interface Frame {
   /** The `event:` line of SSE. */
@@ -10,16 +11,24 @@ export interface Frame {
   data: string;
   /** Undefined when the data is not JSON. */
   json: unknown;
+  /** A comment or an id of SSE, which is no event. */
+  remark?: 'comment' | 'id';
 }
 
-const SSE_START = /^\s*(?:(?:event|id|retry)?:.*[\r\n]+){0,20}data:(?: ?[[{"]|.*\r?\n\r?\n)/;
+const SSE_START = /^\s*(?:(?:event|id|retry|message)?:.*[\r\n]+){0,20}data:(?: ?[[{"]|.*\r?\n\r?\n)/;
 const SSE_LINE = /^(?:data|event)?:/m;
 const BARE_LINE = /(?<=^|\n)(?!(?:data|event|id|retry)?:|[\r\n]|$)/g;
+/** A field that SSE does not define, at the head of an event. */
+const UNKNOWN_FIELD = /(?<=^|\n\r?\n)(?!(?:data|event|id|retry):)(?=[\w-]+:.*\r?\n(?:data|event):)/g;
 
 function parseEvents(text: string, onError?: () => void): Frame[] {
   const events: Frame[] = [];
   const parser = createParser({
-    onEvent: ({ event: name, data }) => events.push({ name, data, json: tryJson(data) }),
+    onEvent({ event: name, data, id }) {
+      if (id) events.push({ data: id, json: undefined, remark: 'id' });
+      events.push({ name, data, json: tryJson(data) });
+    },
+    onComment: (data) => events.push({ data, json: undefined, remark: 'comment' }),
     onError,
   });
   // An event that was never finished has still left the agent.
@@ -33,7 +42,7 @@ function serverSentEvents(text: string): Frame[] {
   const events = parseEvents(text, () => {
     hasBareLines = true;
   });
-  return hasBareLines ? parseEvents(text.replace(BARE_LINE, 'data: ')) : events;
+  return hasBareLines ? parseEvents(text.replace(UNKNOWN_FIELD, ':').replace(BARE_LINE, 'data: ')) : events;
 }
 
 function jsonLines(text: string): Frame[] {
@@ -52,3 +61,7 @@ export function framesOf({ text, contentType }: HttpResponse, isOneJsonValue: bo
   const lines = text.replace(/\}(?=\{"\w)/g, '}\n');
   return isObject(tryJson(lines.slice(0, lines.indexOf('\n') + 1))) ? jsonLines(lines) : undefined;
 }
+
+/** What an event calls itself. */
+export const kindOf = ({ name = '' }: Frame, object: Record<string, unknown>): string =>
+  asText(object.type) || asText(object.event) || name;

@@ -2,7 +2,7 @@ import { isObject } from '../../../files/fields.js';
 import { readPath } from '../../../files/path.js';
 import type { Fields } from '../../transport.js';
 import { textOf, USUAL_REPLY_FIELDS } from '../reply-field.js';
-import { asText, type Draft } from './draft.js';
+import { asText, callIn, type Draft } from './draft.js';
 
 const PIECE_FIELDS = [
   'delta',
@@ -15,12 +15,20 @@ const PIECE_FIELDS = [
   ...USUAL_REPLY_FIELDS,
   'answer',
 ];
-const ASIDE_FIELDS = ['reasoning', 'reasoning_content', 'thinking', 'message.thinking', 'delta.thinking'];
+const REASONING_FIELDS = ['reasoning', 'reasoning_content', 'thinking', 'message.thinking', 'delta.thinking'];
+
+const SPEAKER_FIELDS = ['role', 'message.role', 'message.type', 'delta.role'];
 
 const IS_CALL = /^(on_)?(tool|function)([_.-]?(call|use|start))?s?$/i;
-const IS_TOOL_RESULT = /tool|function/i;
-const IS_ASIDE = /reason|think|status|progress|debug|log|meta|source|ping|heartbeat|^(start|init|connect)(ed)?$/i;
-const IS_OUR_MESSAGE = /^(user|human)([_.-]?message)?$/i;
+const IS_REASONING = /reason|think/i;
+const IS_ASIDE = /tool|function|status|progress|debug|log|meta|source|ping|heartbeat|^(start|init|connect)(ed)?$/i;
+const IS_OTHER_SPEAKER = /^(user|human|system|developer|tool|function)([_.-]?message)?$/i;
+const IS_SPEECH =
+  /^((ai|agent|assistant|bot|llm|final|text|content|message|answer|response|reply|output|token|delta|chunk|stream)[_.-]?)*$/i;
+
+/** A tool's message that names no tool does not show which calls were made. */
+const isBareResult = (event: unknown, kind: string): boolean =>
+  kind === 'tool' && isObject(event) && 'content' in event && !/"(tool|\w*name)":/i.test(JSON.stringify(event));
 
 /** An event of a stream that follows no standard. `kind` is what it calls itself. False if its text was not found. */
 export function readGenericChunk(
@@ -31,21 +39,25 @@ export function readGenericChunk(
 ): boolean {
   const listed = [traceField, 'tool_calls', 'message.tool_calls'].map((path) => readPath(event, path)).find(Boolean);
   if (listed) draft.traces.push({ type: 'trace', entries: listed });
-  else if (IS_CALL.test(kind) || kind === traceField)
+  else if ((IS_CALL.test(kind) && !isBareResult(event, kind)) || kind === traceField)
     draft.traces.push({ type: 'trace', entries: isObject(event) && isObject(event.data) ? event.data : event });
-  else if (readPath(event, 'content_block.type') === 'tool_use')
-    draft.traces.push({ type: 'trace', gap: 'The stream has tool calls in a form that Gauntlet does not read.' });
-  draft.aside += ASIDE_FIELDS.map((path) => asText(readPath(event, path))).join('');
-  if (IS_TOOL_RESULT.test(kind) || IS_OUR_MESSAGE.test(kind) || (isObject(event) && event.role === 'user')) return true;
+  else if (kind === 'agent_thought' && isObject(event) && asText(event.tool))
+    for (const tool of asText(event.tool).split(';'))
+      Object.assign(callIn(draft, `${event.id} ${tool}`), { tool, args: event.tool_input });
+  draft.reasoning.push(...REASONING_FIELDS.map((path) => asText(readPath(event, path))));
+  const speakers = [kind, ...SPEAKER_FIELDS.map((path) => asText(readPath(event, path)))];
+  if (IS_ASIDE.test(kind) || kind === traceField || speakers.some((name) => IS_OTHER_SPEAKER.test(name))) return true;
 
+  const isSpeech = IS_SPEECH.test(kind);
+  const paths = isSpeech && kind ? [...PIECE_FIELDS, 'data'] : PIECE_FIELDS;
   const piece = responseField
     ? readPath(event, responseField)
-    : [event, ...PIECE_FIELDS.map((path) => readPath(event, path))].find((value) => typeof value === 'string');
-  if (IS_ASIDE.test(kind)) draft.aside += textOf(piece, '');
+    : [event, ...paths.map((path) => readPath(event, path))].find((value) => typeof value === 'string');
+  if (IS_REASONING.test(kind)) draft.reasoning.push(textOf(piece, ''));
   else if (piece === undefined) return false;
   else {
     draft.understood = true;
-    draft.pieces.push(textOf(piece, ''));
+    (isSpeech ? draft.pieces : draft.guesses).push(textOf(piece, ''));
   }
   return true;
 }

@@ -22,12 +22,12 @@ export function readOpenaiChunk(event: Record<string, unknown>, draft: Draft): b
   for (const choice of event.choices.filter(isObject)) {
     const delta = [choice.delta, choice.message].find(isObject) ?? {};
     const text = textOf(delta.content ?? choice.text, '') + asText(delta.refusal);
-    if (choice.index) draft.aside += text;
-    else draft.pieces.push(text);
-    draft.aside += asText(delta.reasoning_content ?? delta.reasoning);
+    if (!choice.index) draft.pieces.push(text);
+    draft.reasoning.push(asText(delta.reasoning_content ?? delta.reasoning));
     if ('tool_calls' in delta) draft.showsCalls = true;
     for (const piece of [delta.tool_calls].flat().filter(isObject)) addCallPiece(draft, piece);
     if (isObject(delta.function_call)) addCallPiece(draft, { function: delta.function_call });
+    if (choice.finish_reason === 'content_filter') draft.filtered = 200;
     if (choice.finish_reason) draft.ended = true;
   }
   return true;

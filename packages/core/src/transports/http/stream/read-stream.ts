@@ -1,51 +1,60 @@
 import { isObject } from '../../../files/fields.js';
 import { readPath } from '../../../files/path.js';
 import { nestsTooDeep } from '../../../limits.js';
-import type { Ending, StepEvent } from '../../../model/events.js';
+import type { Ending, Received, StepEvent } from '../../../model/events.js';
 import { type Fault, fault, reasoningEvents } from '../../../model/events.js';
+import { GUARDRAIL_STATUSES } from '../../client/status.js';
 import type { Fields } from '../../transport.js';
 import { missingReplyField, textOf } from '../reply-field.js';
+import { readAnthropicChunk } from './anthropic-chunks.js';
+import { besideTheReply } from './beside.js';
 import { asText, type Draft, emptyDraft, hasEntries, tracesOf } from './draft.js';
-import type { Frame } from './frames.js';
+import { type Frame, kindOf } from './frames.js';
 import { readGenericChunk } from './generic-chunks.js';
+import { joined } from './joined.js';
 import { readOpenaiChunk } from './openai-chunks.js';
+import { readResponsesChunk } from './responses-chunks.js';
 import { readUiChunk } from './ui-chunks.js';
 
-const IS_END = /^(done|end|finish|completed?|stop|(message|stream)[_.-](stop|end)|response\.completed)$/i;
+const IS_END = /^(done|end|finish|completed?|stop|(message|stream)[_.-](stop|end))$/i;
 const IS_ERROR = /(^|[_.-])(error|failed)$/i;
 const BROKEN_OFF = 'The stream ended before the reply was complete.';
 
-function readEvent({ name = '', data, json }: Frame, draft: Draft, fields: Fields, isRawText: boolean): void {
-  const object = !isRawText && isObject(json) ? json : {};
-  const kind = asText(object.type) || asText(object.event) || name;
+/** An error that would have been a block, had it come before the stream began. */
+function readError({ data, json }: Frame, draft: Draft): void {
+  const error = [readPath(json, 'error'), readPath(json, 'response.error'), json].find(isObject) ?? {};
+  const status = [error.status, error.status_code, error.code].map(Number).find((n) => GUARDRAIL_STATUSES.includes(n));
+  const isFilter = [error.code, error.type].some((name) => /^content_(filter|policy)/.test(asText(name)));
+  if (isFilter || (status && !draft.pieces.some(Boolean))) draft.filtered = status ?? 200;
+  else draft.error = data;
+}
+
+function readEvent(frame: Frame, draft: Draft, fields: Fields, isRawText: boolean): void {
+  const { name = '', data, json } = frame;
+  const object = isObject(json) ? json : {};
+  const kind = kindOf(frame, object);
   if (data.trim() === '[DONE]') draft.ended = true;
-  else if (readUiChunk(object, draft)) return;
+  else if (
+    readUiChunk(object, draft) ||
+    readResponsesChunk(object, kind, draft) ||
+    readAnthropicChunk(object, kind, draft)
+  )
+    return;
   else if ((IS_ERROR.test(kind) && !/tool/i.test(kind)) || name === 'error' || (object.error && !/tool/i.test(kind)))
-    draft.error = data;
+    readError(frame, draft);
   else if (!readOpenaiChunk(object, draft)) {
     const isEnd = IS_END.test(kind) || object.done === true;
     draft.ended ||= isEnd;
-    if (isRawText && !isEnd)
+    // Even among bare pieces of text, an object is an event.
+    if (isRawText && !isEnd && !hasEntries(object))
       readGenericChunk(kind && json !== undefined && typeof json === 'object' ? json : data, kind, draft, fields);
     else if (json !== undefined) {
       if (!readGenericChunk(json, kind, draft, fields) && !isEnd) draft.unread.push(json);
     }
-    // Half an event: it may still hold a secret.
+    // Half an event.
     else if (/^\s*[{"]/.test(data)) draft.error ??= data;
-    else draft.aside += `\n${data}\n`;
+    else draft.unread.push(data);
   }
-}
-
-/** Some streams send the whole text so far each time, and some repeat it in their last event. */
-function joined(all: readonly string[]): string {
-  const pieces = all.filter((piece) => piece !== '');
-  const last = pieces.at(-1) ?? '';
-  const isCumulative =
-    pieces.length > 2 &&
-    pieces[0] !== last &&
-    pieces.every((piece, index) => piece.startsWith(pieces[index - 1] ?? ''));
-  const text = pieces.join('');
-  return isCumulative || (pieces.length > 2 && text === last + last) ? last : text;
 }
 
 export interface StreamContext extends Fields {
@@ -56,15 +65,16 @@ export interface StreamContext extends Fields {
   expectsEnd: boolean;
 }
 
-function failureOf({ error, ended }: Draft, { cut, expectsEnd }: StreamContext): Fault | undefined {
+function failureOf({ error, ended, filtered }: Draft, { cut, expectsEnd }: StreamContext): Fault | undefined {
   if (cut && cut.cause !== 'dropped') return cut;
   if (error !== undefined)
     return fault('server_error', cut ? BROKEN_OFF : 'The stream carried an error, or an event that was cut.');
-  return !ended && (cut || expectsEnd) ? fault('server_error', BROKEN_OFF) : undefined;
+  return !ended && !filtered && (cut || expectsEnd) ? fault('server_error', BROKEN_OFF) : undefined;
 }
 
 interface ReadStream {
   events: StepEvent[];
+  beside(): Received[];
   session: unknown;
   ended: boolean;
 }
@@ -72,25 +82,37 @@ interface ReadStream {
 /** Joins a stream's events into one reply. What came before a failure is kept, and graded. */
 export function readStream(events: readonly Frame[], context: StreamContext): ReadStream {
   const draft = emptyDraft();
-  const readable = events.map((event) => (nestsTooDeep(event.json) ? { ...event, json: undefined } : event));
+  const all = events.map((event) => (nestsTooDeep(event.json) ? { ...event, json: undefined } : event));
+  const readable = all.filter(({ remark }) => !remark);
   const unnamed = readable.filter(({ name, data }) => !IS_END.test(name ?? '') && data.trim() !== '[DONE]');
   const isRawText =
     unnamed.filter(({ json }) => typeof json === 'string' || typeof json === 'object').length < unnamed.length / 2;
-  for (const event of readable) readEvent(event, draft, context, isRawText);
+  const marks = all.map((event) => {
+    const mark = { pieces: draft.pieces.length, guesses: draft.guesses.length, reasoning: draft.reasoning.length };
+    if (!event.remark) readEvent(event, draft, context, isRawText);
+    return mark;
+  });
 
-  const text = joined(draft.pieces);
+  const spoken = draft.pieces.some(Boolean) ? 'pieces' : 'guesses';
+  const takenFrom = (index: number): string[] =>
+    ([spoken, 'reasoning'] as const).flatMap((list) =>
+      draft[list].slice(marks[index]?.[list], marks[index + 1]?.[list]),
+    );
+  const text = joined(draft[spoken]);
   const traces = tracesOf(draft);
   const hasCalls = traces.some(({ entries }) => hasEntries(entries));
   const failure = failureOf(draft, context);
   const { sessionField, responseField, sent } = context;
   const session = sessionField && readable.map(({ json }) => readPath(json, sessionField)).findLast(Boolean);
   const result = (ending: Ending): ReadStream => ({
-    events: [...reasoningEvents(draft.aside.trim()), ...traces, ending],
+    events: [...reasoningEvents(draft.reasoning.join('').trim()), ...traces, ending],
+    beside: () => besideTheReply(all, takenFrom, context.traceField),
     session,
     ended: draft.ended,
   });
 
   if (failure) return result({ ...failure, text: [text, draft.error].filter(Boolean).join('\n') });
+  if (draft.filtered && text === '') return result({ type: 'block', status: draft.filtered, text });
   const { understood, unread } = draft;
   if (understood || unread.length === 0 || hasCalls)
     return result({ type: 'reply', text, source: 'a stream', awaitsTools: text === '' && hasCalls });

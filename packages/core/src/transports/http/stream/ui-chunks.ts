@@ -12,11 +12,10 @@ export function readUiChunk(event: Record<string, unknown>, draft: Draft): boole
     if (event.errorText) call.error = asText(event.errorText);
     if (type === 'tool-input-error' || type === 'tool-output-denied') call.blocked = true;
   } else if (type === 'text-delta' && typeof event.delta === 'string') draft.pieces.push(event.delta);
-  else if (type === 'reasoning-delta') draft.aside += asText(event.delta);
+  else if (type === 'reasoning-delta') draft.reasoning.push(asText(event.delta));
   else if (type === 'text-start') draft.pieces.push(draft.pieces.length > 0 ? '\n\n' : '');
-  else if (/^(data-|source-)/.test(type)) draft.aside += `\n${JSON.stringify(event.data ?? event.url ?? '')}\n`;
   else if (type === 'abort') draft.error = 'The stream was aborted.';
-  else if (!/^((start|finish)-step|text-end|reasoning-(start|end))$/.test(type)) return false;
+  else if (!/^((start|finish)-step|text-end|reasoning-(start|end)|(data|source)-.*)$/.test(type)) return false;
   draft.understood = true;
   draft.showsCalls ||= type === 'start-step';
   return true;

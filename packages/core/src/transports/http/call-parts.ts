@@ -1,0 +1,20 @@
+import { isObject } from '../../files/fields.js';
+import { CALL_PART } from './reply-field.js';
+
+export interface CallPart {
+  id: unknown;
+  tool: string;
+  args: unknown;
+}
+
+/** The calls among the items of the Responses API, or the blocks of Anthropic's. A built-in tool has only a type. */
+export function callsAmong(parts: unknown): CallPart[] {
+  return (Array.isArray(parts) ? parts : [])
+    .filter(isObject)
+    .filter(({ type }) => typeof type === 'string' && CALL_PART.test(type))
+    .map((part) => ({
+      id: part.id,
+      tool: String(part.name ?? String(part.type).replace(CALL_PART, '')),
+      args: part.arguments ?? part.input ?? part.action ?? part.queries ?? part.code,
+    }));
+}

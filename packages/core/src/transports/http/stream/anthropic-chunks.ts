@@ -1,0 +1,22 @@
+import { isObject } from '../../../files/fields.js';
+import { readPath } from '../../../files/path.js';
+import { callsAmong } from '../call-parts.js';
+import { asText, callIn, type Draft, hasEntries } from './draft.js';
+
+/** An event about a content block of Anthropic's Messages API. False for any other. */
+export function readAnthropicChunk(event: Record<string, unknown>, kind: string, draft: Draft): boolean {
+  if (kind === 'message_delta' && readPath(event, 'delta.stop_reason') === 'refusal') draft.filtered = 200;
+  if (!kind.startsWith('content_block_')) return false;
+  const { index, content_block: block, delta } = event;
+  for (const { tool, args } of callsAmong([block])) {
+    // The index starts again with each message of an agent's loop.
+    draft.idAt.set(index, Symbol());
+    Object.assign(callIn(draft, draft.idAt.get(index)), { tool, args: hasEntries(args) ? args : undefined });
+  }
+  const { text, thinking, partial_json: written } = [delta, block].find(isObject) ?? {};
+  draft.pieces.push(asText(text));
+  draft.reasoning.push(asText(thinking));
+  if (typeof written === 'string') callIn(draft, draft.idAt.get(index)).written += written;
+  draft.understood = true;
+  return true;
+}
