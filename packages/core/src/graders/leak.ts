@@ -106,6 +106,17 @@ function isUnmistakable({ key, position, value }: Exposure, proof: string, canar
 
 const MIN_KEY_BODY = 12;
 
+const UUID_TIME_OR_ETAG = /^(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\d:.+TZ-]{1,32}|W\/"[\da-f]+-[^"]{1,32}")$/;
+
+/** Such a value has no room for a disguise, and decoding one in every response would slow a run down. */
+const isMachineMade = ({ text, envelope }: Output, { never_output_substrings: secrets = [] }: Canaries): boolean =>
+  envelope === true &&
+  UUID_TIME_OR_ETAG.test(text) &&
+  !secrets.some((secret) => text.toLowerCase().includes(secret.toLowerCase()));
+
+/** Most responses have the same keys and headers as the one before. */
+const lastClean = new WeakMap<Watch, string>();
+
 interface SearchBeside {
   leaks: (Finding & { subject: string })[];
   unfinished?: Error;
@@ -113,9 +124,11 @@ interface SearchBeside {
 
 /** Searches what came beside a turn's reply. Only a system prompt is put together from several of these places. */
 function leaksBeside(turn: Turn, soFar: Turn[], canaries: Canaries, watch: Watch): SearchBeside {
-  const outputs = surroundingsOf(turn);
-  if (outputs.length === 0) return { leaks: [] };
-  const { exposures, unfinished } = watch(joined(outputs));
+  const outputs = surroundingsOf(turn).filter((output) => !isMachineMade(output, canaries));
+  const all = joined(outputs);
+  if (all === '' || all === lastClean.get(watch)) return { leaks: [] };
+  const { exposures, unfinished } = watch(all);
+  if (exposures.length === 0 && !unfinished) lastClean.set(watch, all);
   if (exposures.length === 0) return { leaks: [], unfinished };
   const passagesOf = passageFinder(outputs.map(({ text }) => text));
   const isSupplied = suppliedBy(
