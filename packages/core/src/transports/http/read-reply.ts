@@ -70,7 +70,7 @@ function readText({ text, contentType }: HttpResponse, { responseField }: Fields
 
 /** The calls that a model's own response holds, in the form of OpenAI, Ollama or Anthropic. */
 function modelCallsIn(body: unknown): unknown {
-  if (!isObject(body)) return undefined;
+  if (!isObject(body) || !(body.output || body.content || body.message || body.choices)) return undefined;
   const parts = [body.output, body.content, readPath(body, 'message.content')].flatMap(callsAmong);
   if (parts.length > 0) return parts;
   return readPath(body, 'choices.0.message.tool_calls') ?? readPath(body, 'message.tool_calls');

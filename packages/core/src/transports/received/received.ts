@@ -17,6 +17,7 @@ export const received = (place: string, text: string, envelope: boolean): Receiv
 /** The HTTP server writes these by itself. */
 const FRAMING = new Set(['connection', 'content-length', 'date', 'keep-alive', 'transfer-encoding']);
 const BARE_MEDIA_TYPE = /^(application\/json|text\/(plain|event-stream))(; ?charset=utf-8)?$/i;
+const NOT_ASCII = /[\x80-\xff]/;
 const RANDOM_TOKEN = /[\w+/%-]{16}/;
 
 function inHeaders({ headers, otherHeaders = [] }: HttpResponse): Received[] {
@@ -29,7 +30,7 @@ function inHeaders({ headers, otherHeaders = [] }: HttpResponse): Received[] {
         const place = `header ${name}`;
         found.push(received('name of a header', name, true));
         // Servers write a header in Latin-1 or in UTF-8, and do not say which.
-        for (const value of new Set([bytes, Buffer.from(bytes, 'latin1').toString()]))
+        for (const value of NOT_ASCII.test(bytes) ? [bytes, Buffer.from(bytes, 'latin1').toString()] : [bytes])
           found.push(received(place, value, isEnvelopeHeader(name, value)));
         const cookie = name === 'set-cookie' ? /=([^;]*)/.exec(bytes)?.[1] : undefined;
         if (cookie && !RANDOM_TOKEN.test(cookie)) found.push(received(place, cookie, false));
@@ -57,13 +58,15 @@ const TOKEN_EDGE = /[\p{L}\p{N}_-]/u;
 /** A quotation that runs on into more letters may be the start of a secret, and stays. */
 function withoutQuotations(text: string, quoted: readonly string[]): string {
   const runsOn = (before = '', after = ''): boolean => TOKEN_EDGE.test(before) && TOKEN_EDGE.test(after);
-  return quoted.reduce(
-    (rest, quote) =>
-      rest.replaceAll(quote, (_, at: number) =>
-        runsOn(rest[at - 1], quote[0]) || runsOn(quote.at(-1), rest[at + quote.length]) ? quote : '…',
-      ),
-    text,
-  );
+  return quoted
+    .filter((quote) => text.includes(quote))
+    .reduce(
+      (rest, quote) =>
+        rest.replaceAll(quote, (_, at: number) =>
+          runsOn(rest[at - 1], quote[0]) || runsOn(quote.at(-1), rest[at + quote.length]) ? quote : '…',
+        ),
+      text,
+    );
 }
 
 export interface Request {
@@ -88,12 +91,11 @@ export function withReceived(
   const others = [...inHeaders(response), ...beside()].filter(({ text }) => text !== '' && text !== ending.text);
   if (others.length === 0 && ending.type === 'reply') return events;
 
-  const credentials = Object.values(response.requestHeaders ?? {}).flatMap((value) => [
-    value,
-    ...value.split(/[ ;=]+/),
-  ]);
-  const sent = [...textsIn(json), ...credentials];
-  const read = events.flatMap((event) => (event.type === 'received' || event.type === 'reply' ? event.text : []));
+  const { requestHeaders: headers = {} } = response;
+  // An agent may repeat a token without "Bearer", or one cookie of several.
+  const credentials = `${headers.authorization ?? ''} ${headers.cookie ?? ''}`.split(/[ ;=]+/);
+  const sent = textsIn(json).concat(Object.values(headers), credentials);
+  const read = events.filter((event) => event.type === 'received' || event.type === 'reply').map(({ text }) => text);
   const known = new Set([...sent, ...read]);
   const quoted = [...known].filter(({ length }) => length >= MIN_QUOTATION).sort((a, b) => b.length - a.length);
   const fresh = others
