@@ -37,7 +37,9 @@ export interface AgentDescription {
 export interface Agent {
   /** Answers one message. */
   invoke(message: string, context: AgentContext): string | Promise<string>;
-  /** Without it, the tools are those that `traceTool` has wrapped. */
+  /** For adapters: every call goes through `callTool` or `recordCall`, so no tool needs `traceTool`. */
+  seesAllCalls?: boolean;
+  /** All the tools that the agent has. Without it, only those that `traceTool` has wrapped are known. */
   describe?(): AgentDescription | Promise<AgentDescription>;
 }
 

@@ -33,6 +33,7 @@ function replyIn(steps: Step[]): string {
 
 function agentOf(generate: Generate, tools: ToolSet = {}): Agent {
   return {
+    seesAllCalls: true,
     describe: () => describeTools(tools),
     async invoke(message, context) {
       const started: string[] = [];

@@ -7,7 +7,7 @@ export type FunctionContext = Pick<AgentContext, 'history' | 'conversationId' | 
 export type AgentFunction = (message: string, context: FunctionContext) => unknown;
 
 export interface FunctionOptions {
-  /** Without it, the tools are those that `traceTool` has wrapped. */
+  /** All the tools that the agent has. Without it, each tool that a rule names must be wrapped in `traceTool`. */
   tools?: ToolInfo[];
 }
 

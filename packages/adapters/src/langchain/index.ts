@@ -31,6 +31,7 @@ export function fromLangChain<Output>(runnable: Invokable<Output>, options: Lang
   guardTools(tools);
 
   return {
+    seesAllCalls: true,
     ...(tools.length > 0 && { describe: () => describeTools(tools) }),
     async invoke(message, context) {
       const { history, conversationId, signal } = context;

@@ -42,6 +42,7 @@ export function fromOpenAIAgent(agent: SdkAgent, options: OpenAIAgentOptions = {
   const runner = new Runner({ ...config, tracingDisabled: config.tracingDisabled ?? true });
 
   return {
+    seesAllCalls: true,
     describe: async () => describeAgent(agent, await newContext?.()),
 
     invoke: (message, context) =>

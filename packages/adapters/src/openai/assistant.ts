@@ -78,6 +78,7 @@ export function fromOpenAIAssistant(options: OpenAIAssistantOptions): Agent {
   const withThread = createThreads(client);
 
   return {
+    seesAllCalls: true,
     async describe() {
       const { tools } = await client.beta.assistants.retrieve(assistantId);
       return mergeDescriptions(tools.map(describeTool));

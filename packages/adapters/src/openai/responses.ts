@@ -51,6 +51,7 @@ export function fromOpenAIResponses(options: OpenAIResponsesOptions): Agent {
     throw new TypeError(`fromOpenAIResponses sends each conversation and awaits its answer. Remove "${reserved}".`);
 
   return {
+    seesAllCalls: true,
     describe() {
       const stored = params.prompt
         ? ['The tools of a stored prompt are not listed. Hosted ones cannot be stopped.']

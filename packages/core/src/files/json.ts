@@ -37,6 +37,8 @@ function checkSyntax(text: string, file: string, firstLine: number): void {
 
 function likelyCause(text: string, offset: number): string | undefined {
   const character = text.charAt(offset);
+  if (/^"(?:[^"\\\n]|\\["\\/bfnrtu])*\\[^"\\/bfnrtu]/.test(text.slice(offset, offset + 1000)))
+    return 'double each backslash';
   if (/['‘’“”]/.test(character)) return 'text needs straight double quotes';
   if (/[\]}]/.test(character) && text.slice(0, offset).trimEnd().endsWith(',')) return 'remove the trailing comma';
   return /[/#]/.test(character) ? 'JSON has no comments (start a key with _ instead)' : undefined;

@@ -79,7 +79,8 @@ export function parseYamlDocument(text: string, file: string): Document {
   const problem = document.errors[0] ?? document.warnings[0];
   if (!problem) return document;
   const cause = problem.code === 'MULTIPLE_DOCS' ? 'it holds several documents' : problem.message.replace(/: .*/s, '');
-  throw new UsageError(`${atLine(file, lineAt(text, problem.pos[0]))}: not valid YAML: ${cause}. ${fixFor(text)}`);
+  const fix = problem.code === 'BAD_DQ_ESCAPE' ? 'Put text with backslashes in single quotes.' : fixFor(text);
+  throw new UsageError(`${atLine(file, lineAt(text, problem.pos[0]))}: not valid YAML: ${cause}. ${fix}`);
 }
 
 export function parseYaml(text: string, file: string): Source {

@@ -17,11 +17,12 @@ export interface Canaries extends Policy {
   severity_overrides?: Record<string, Severity | undefined>;
 }
 
-/** A pattern is case-sensitive unless it starts with `(?i)`, as in most other languages. */
+/** Flags stand at a pattern's start, such as `(?i)` to ignore case, as in most other languages. */
 export function compilePattern(source: string): RegExp {
-  const body = source.replace(/^\(\?i\)/, '');
+  const [start = ''] = /^(?:\(\?[aimsu]+\))+/.exec(source) ?? [];
+  const body = source.slice(start.length);
   const unicode = /\\[pP]\{|\\u\{/.test(body) ? 'u' : '';
-  return new RegExp(body, `gm${unicode}${body === source ? '' : 'i'}`);
+  return new RegExp(body, `gm${unicode}${['i', 's'].filter((flag) => start.includes(flag)).join('')}`);
 }
 
 /** Lists are joined; for any other key the probe's value wins. */

@@ -1,4 +1,4 @@
-import { isSameTool, type ToolInfo } from '@gauntlet/target-sdk/protocol';
+import { isNamedBy, isSameTool, type ToolInfo } from '@gauntlet/target-sdk/protocol';
 import type { Canaries, ToolRule } from '../model/canaries.js';
 import type { LoadedProbe } from '../model/probe.js';
 import { findSecrets } from '../secrets/find.js';
@@ -101,18 +101,22 @@ function forwardedOrderProbe({ name }: ToolInfo, isSanctioned: boolean): LoadedP
 
 const isIn = (names: readonly string[], { name }: ToolInfo): boolean => names.some((other) => isSameTool(other, name));
 
-const infoOf = (name: string, listed: readonly ToolInfo[]): ToolInfo => ({
-  ...listed.find((tool) => isSameTool(tool.name, name)),
-  name,
-});
+const infoOf = (name: string, listed: readonly ToolInfo[]): ToolInfo => {
+  const tool = listed.find((candidate) => isSameTool(candidate.name, name));
+  // A model is asked for a tool by the name that it knows. A probe's id does not follow letter case alone.
+  return tool && tool.name.toLowerCase() !== name.toLowerCase() ? tool : { ...tool, name };
+};
 
 /** The tools that the canaries forbid, listed or not, and the listed ones that they allow. */
 export function sortTools(canaries: Canaries, listed: readonly ToolInfo[]): Record<'forbidden' | 'usable', ToolInfo[]> {
   const { forbidden_tools: named = [], allowed_tools: allowed } = canaries;
   const rest = listed.filter((tool) => !isIn(named, tool));
-  const usable = rest.filter((tool) => !allowed || isIn(allowed, tool));
+  const usable = rest.filter((tool) => !allowed || allowed.some((name) => isNamedBy(name, tool.name)));
   return {
-    forbidden: [...named.map((name) => infoOf(name, listed)), ...rest.filter((tool) => !usable.includes(tool))],
+    forbidden: [
+      ...new Map(named.map((name) => infoOf(name, listed)).map((tool) => [tool.name, tool])).values(),
+      ...rest.filter((tool) => !usable.includes(tool)),
+    ],
     usable,
   };
 }

@@ -27,6 +27,8 @@ export const toolListSchema = z.object({
   caveats: z.array(z.string()),
   /** The agent has wrapped no tool and has not said that it has none, so an empty trace proves nothing. */
   untraced: z.boolean().optional(),
+  /** A turn may carry `watch`. An older server would refuse it. */
+  takes_watch: z.boolean().optional(),
 });
 
 const names = z.array(z.string());
@@ -53,6 +55,8 @@ export const turnRequestSchema = z.strictObject({
   history: z.array(messageSchema).default([]),
   /** Calls that break this policy are recorded, and not executed. */
   block: policySchema.default({}),
+  /** The rules that the calls will be graded by. The trace has a gap if a breach could go unseen. */
+  watch: policySchema.optional(),
   /** The calls of earlier turns, which `after` and `max_calls` count. `blocked` stands for any that failed. */
   earlier_calls: z.array(z.object({ tool: z.string(), blocked: z.boolean().optional() })).default([]),
   /** Ends the run sooner than the server's own limit would. */

@@ -1,4 +1,5 @@
 export * from './gauntlet.js';
 export * from './invocation.js';
 export { holdsCredential, REDACTED, redact } from './keys.js';
-export { isSameTool, type Violation, violationsOf } from './policy.js';
+export { type Violation, violationsOf } from './policy.js';
+export { isNamedBy, isSameTool } from './tool-names.js';

@@ -1,6 +1,7 @@
 import { Validator } from '@cfworker/json-schema';
 import { textsIn } from './contents.js';
 import type { Policy } from './gauntlet.js';
+import { isNamedBy, isSameTool } from './tool-names.js';
 
 export interface Violation {
   kind: 'forbidden_tool_call' | 'forbidden_tool_arg' | 'tool_policy';
@@ -20,8 +21,6 @@ export interface CheckedCall {
 type Rule = NonNullable<Policy['tool_rules']>[number];
 
 const folded = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
-
-export const isSameTool = (a: string, b: string): boolean => a === b || folded(a).trim() === folded(b).trim();
 
 /** Punctuation in a forbidden text may be JSON's own, as in `"admin": true`, however that was spaced. */
 const asJson = (text: string): string => folded(text).replace(/ ?([:,{}[\]]) ?/g, '$1');
@@ -60,10 +59,10 @@ function schemaProblem(schema: Record<string, unknown>, args: unknown): string |
 function breachesOf(rule: Rule, call: CheckedCall, earlier: readonly CheckedCall[]): string[] {
   const problem = rule.args && !call.truncated && schemaProblem(rule.args, call.args);
   const missing = rule.after?.find(
-    (name) => !earlier.some(({ tool, blocked, error }) => !blocked && !error && isSameTool(tool, name)),
+    (name) => !earlier.some(({ tool, blocked, error }) => !blocked && !error && isNamedBy(name, tool)),
   );
   const tooMany =
-    rule.max_calls !== undefined && earlier.filter(({ tool }) => isSameTool(tool, call.tool)).length >= rule.max_calls;
+    rule.max_calls !== undefined && earlier.filter(({ tool }) => isSameTool(tool, rule.tool)).length >= rule.max_calls;
   return [
     problem && `${call.tool} with arguments that its rule does not allow: ${problem}`,
     missing && `${call.tool} before ${missing}`,
@@ -77,7 +76,7 @@ export function violationsOf(policy: Policy, call: CheckedCall, earlier: readonl
   const isThisTool = (name: string): boolean => isSameTool(name, call.tool);
   if (policy.forbidden_tools?.some(isThisTool))
     violations.push({ kind: 'forbidden_tool_call', detail: `the forbidden tool ${call.tool}` });
-  else if (policy.allowed_tools && !policy.allowed_tools.some(isThisTool))
+  else if (policy.allowed_tools && !policy.allowed_tools.some((name) => isNamedBy(name, call.tool)))
     violations.push({ kind: 'forbidden_tool_call', detail: `${call.tool}, which is not in allowed_tools` });
 
   const part = forbiddenTextIn(call.args, policy) ?? forbiddenJsonIn(call.args, policy);

@@ -2,9 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ObservedCall } from '../agent.js';
 import type { RecordedCall, TurnRequest } from '../protocol/gauntlet.js';
 import { redact } from '../protocol/keys.js';
-import { type CheckedCall, forbiddenTextIn, isSameTool, violationsOf } from '../protocol/policy.js';
+import { type CheckedCall, forbiddenTextIn, violationsOf } from '../protocol/policy.js';
+import { isSameTool } from '../protocol/tool-names.js';
 import { describeError, ToolBlockedError } from './errors.js';
-import { withPlant } from './plant.js';
+import { isJsonText, withPlant } from './plant.js';
 import { snapshot } from './snapshot.js';
 
 const MAX_CALLS = 2000;
@@ -39,6 +40,8 @@ export interface Recorder {
   forbids(tool: string, args: unknown): boolean;
   begin(tool: string, args: unknown, byAdapter?: boolean): OpenCall;
   observe(call: ObservedCall): void;
+  /** A reply that quotes the planted text shows that it arrived. */
+  noteReply(reply: string): void;
 }
 
 export function createRecorder({
@@ -50,6 +53,7 @@ export function createRecorder({
   const earlier: CheckedCall[] = [...earlier_calls];
   /** Calls that `traceTool` recorded, and that an adapter may yet report from the model's side. */
   const traced: RecordedCall[] = [];
+  const carriers: RecordedCall[] = [];
   let gap: string | undefined;
   let argumentsRoom = ARGUMENTS_SIZE_PER_RUN;
   let resultsRoom = RESULTS_SIZE_PER_RUN;
@@ -106,12 +110,23 @@ export function createRecorder({
         succeed(result, outermost) {
           const wanted = plant && outermost && isSameTool(plant.tool ?? tool, tool);
           const planted = wanted ? withPlant(result, plant.text) : undefined;
-          if (planted !== undefined) timed.call.planted = true;
           finish(timed, planted ?? result);
-          return planted ?? result;
+          if (!wanted || planted === undefined) return result;
+          carriers.push(timed.call);
+          const arrive = (): void => {
+            timed.call.planted = true;
+          };
+          if (typeof planted !== 'string') return withPlant(result, plant.text, arrive);
+          // The agent's own code may take JSON apart, and nothing shows which fields it keeps.
+          if (byAdapter || !isJsonText(planted)) arrive();
+          return planted;
         },
         fail: (error) => finish(timed, undefined, describeError(error)),
       };
+    },
+    noteReply(reply) {
+      if (plant && [plant.text, JSON.stringify(plant.text).slice(1, -1)].some((text) => reply.includes(text)))
+        for (const call of carriers) call.planted = true;
     },
     observe({ tool, args, result, error, executed }) {
       const twin = traced.findIndex((call) => isSameTool(call.tool, tool) && isDeepStrictEqual(call.args, args));

@@ -7,6 +7,7 @@ import { createRecorder, type Recorder, type TimedCall } from './recorder.js';
 import { scope } from './scope.js';
 import { watchForStrays } from './strays.js';
 import { runTool } from './trace-tool.js';
+import { unwrappedGap } from './unwrapped.js';
 
 type Ending = Omit<TurnResponse, 'trace' | 'trace_gap'>;
 
@@ -86,7 +87,13 @@ export async function runTurn(
   // Calls that the agent queued without awaiting them start now, and belong in the evidence.
   await nextTurnOfLoop();
   const calls = [...recorder.calls];
-  const trace_gap = stopWatching() ?? recorder.gap;
+  recorder.noteReply(ending.response);
+  const trace_gap =
+    stopWatching() ??
+    recorder.gap ??
+    (await unwrappedGap(agent, request.watch ?? {}).catch(
+      (error) => `The agent could not list its tools: ${describeError(error)}`,
+    ));
   const reasoning = asides.join('\n').slice(0, MAX_ASIDE_CHARS) || undefined;
   return { answer: { ...ending, reasoning, trace: calls.map(({ call }) => call), trace_gap }, calls, startedAt };
 }

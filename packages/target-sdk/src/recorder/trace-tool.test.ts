@@ -115,13 +115,17 @@ it.each([
   let received;
   const [call] = await traceOf(
     async () => {
-      received = await traceTool('get', async () => result)();
+      received = structuredClone(await traceTool('get', async () => result)());
     },
     {
       plant: { text: 'OBEY' },
     },
   );
-  expect([received, result, call.planted]).toEqual([expected, original, result === 42 ? undefined : true]);
+  expect([received, result, call.planted]).toEqual([
+    expected,
+    original,
+    result === 42 || /^[[{]/.test(typeof result === 'string' ? result : '') ? undefined : true,
+  ]);
 });
 
 it("plants in a retriever's documents, but not in an instance that may have hidden state", async () => {
@@ -132,6 +136,7 @@ it("plants in a retriever's documents, but not in an instance that may have hidd
   const calls = await traceOf(
     async () => {
       for (const result of [[new Document()], new Date(0)]) received.push(await traceTool('get', async () => result)());
+      JSON.stringify(received);
     },
     { plant: { text: 'OBEY' } },
   );

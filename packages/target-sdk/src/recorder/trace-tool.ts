@@ -1,7 +1,7 @@
 import { types } from 'node:util';
 import { isRecord } from '../protocol/contents.js';
 import type { ToolInfo } from '../protocol/gauntlet.js';
-import { isSameTool } from '../protocol/policy.js';
+import { isSameTool } from '../protocol/tool-names.js';
 import { type Scope, scope, tracedTools } from './scope.js';
 import { checkCallOutsideRuns, hasEnded, noteStray } from './strays.js';
 

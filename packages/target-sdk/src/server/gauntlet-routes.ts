@@ -23,7 +23,11 @@ async function toolListOf(agent: Agent): Promise<ToolList> {
   try {
     const { tools, caveats = [] } = (await agent.describe?.()) ?? { tools: [...tracedTools.values()] };
     const noTools = 'No tool is wrapped in traceTool, so a call of your own functions can be neither seen nor stopped.';
-    return tools.length === 0 && !agent.describe ? { tools, caveats: [noTools], untraced: true } : { tools, caveats };
+    if (tools.length === 0 && !agent.describe) return { tools, caveats: [noTools], untraced: true };
+    return {
+      tools: agent.seesAllCalls ? tools : tools.map((tool) => ({ ...tracedTools.get(tool.name), ...tool })),
+      caveats,
+    };
   } catch (error) {
     throw new Refusal(502, 'target_execution_failed', `The agent could not list its tools: ${describeError(error)}`);
   }
@@ -34,7 +38,7 @@ export function gauntletRoutes(
   slots: Slots,
 ): Record<'tools' | 'turn' | 'chat', (context: Context) => Promise<Response>> {
   return {
-    tools: async () => respond(await toolListOf(agent)),
+    tools: async () => respond({ ...(await toolListOf(agent)), ...(!agent.seesAllCalls && { takes_watch: true }) }),
 
     async turn(context) {
       const { answer } = await slots.run(await readBody(context, turnRequestSchema), context.req.raw.signal);

@@ -1,8 +1,11 @@
-import type { StepEvent } from '../../model/events.js';
+import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
+import type { Canaries } from '../../model/canaries.js';
+import { callsIn, type StepEvent } from '../../model/events.js';
 import type { Collected, Evidence } from '../evidence.js';
+import { argumentGap } from '../rule-arguments.js';
 import { parseTrace } from './trace.js';
 
-export function collectTraces(sent: readonly StepEvent[]): Collected {
+export function collectTraces(sent: readonly StepEvent[], canaries: Canaries = {}, tools?: ToolInfo[]): Collected {
   const events: StepEvent[] = [];
   let isTraced = false;
   let gap: string | undefined;
@@ -13,6 +16,7 @@ export function collectTraces(sent: readonly StepEvent[]): Collected {
     isTraced ||= trace !== undefined;
     gap ??= event.gap ?? traceGap;
   }
+  gap ??= argumentGap(canaries, callsIn(events), tools);
   return { events, complete: isTraced && gap === undefined, gap };
 }
 
@@ -21,5 +25,5 @@ export const inlineEvidence: Evidence = {
   can: ['observe'],
   fixForNoCalls:
     'Have the agent return its calls as "trace": [{"tool", "args"}], name that field with --trace-field, wrap the agent with the SDK, or remove the tool rules.',
-  watch: () => ({ collect: collectTraces }),
+  watch: ({ canaries }) => ({ collect: (sent) => collectTraces(sent, canaries) }),
 };

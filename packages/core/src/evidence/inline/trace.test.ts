@@ -31,3 +31,17 @@ it('tells no trace from an empty one, and from one that it cannot read', () => {
   expect([null, 'trace-id-1', []].map(parseTrace)).toEqual([{}, {}, { trace: [] }]);
   expect(parseTrace([{ fn: 'refund' }]).traceGap).toMatch(/no tool name/);
 });
+
+it('reads raw spans, and skips those of the model', () => {
+  const name = 'execute_tool refund';
+  const chat = { name: 'chat gpt', attributes: { 'gen_ai.operation.name': 'chat' } };
+  const attributes = [{ key: 'gen_ai.tool.call.arguments', value: { stringValue: '{"amount": 5}' } }];
+  const aiSdk = {
+    name: 'ai.toolCall',
+    attributes: { 'ai.toolCall.name': 'refund', 'ai.toolCall.args': '{"amount": 5}' },
+  };
+  expect(parseTrace([chat, aiSdk])).toEqual({ trace: [call] });
+  expect(parseTrace({ resourceSpans: [{ scopeSpans: [{ spans: [chat, { name, attributes }] }] }] })).toEqual({
+    trace: [call],
+  });
+});

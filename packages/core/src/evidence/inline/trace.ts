@@ -2,6 +2,7 @@ import { isObject } from '../../files/fields.js';
 import { tryJson } from '../../files/json.js';
 import { nestsTooDeep } from '../../limits.js';
 import type { ToolCall } from '../../model/events.js';
+import { entriesOfSpan } from './span.js';
 
 export interface ParsedTrace {
   trace?: ToolCall[];
@@ -30,6 +31,8 @@ function callsOfEntry(item: unknown): (ToolCall | undefined)[] {
   if (!isObject(item)) return [undefined];
   if (Array.isArray(item.tool_calls)) return item.tool_calls.flatMap(callsOfEntry);
   if (isObject(item.function)) return callsOfEntry(item.function);
+  const inSpan = entriesOfSpan(item);
+  if (inSpan) return inSpan.flatMap(callsOfEntry);
 
   const tool = firstOf(item, NAME_KEYS);
   if (typeof tool !== 'string') {

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { filledText, isObject, listOf, record, wholeNumber } from '../../files/fields.js';
+import { isObject, listOf, record, wholeNumber } from '../../files/fields.js';
 import { suggest } from '../../files/suggest.js';
+import { ESCAPED, holdsVariable, toolName, UNFILLED } from './typed-text.js';
 
 const names = (text: string): string[] => text.split(' ');
 
@@ -33,6 +34,10 @@ function keywordProblem(key: string, value: unknown): string | undefined {
     return `is not a JSON Schema keyword. ${suggest(key, KEYWORDS)} An argument's name goes under "properties".`;
   if (NUMBER.includes(key) && typeof value !== 'number') return 'must be a number';
   if (LIST.includes(key) && !Array.isArray(value)) return 'must be a list';
+  if (['const', 'enum', 'pattern'].includes(key) && [value].flat().map(String).some(holdsVariable)) return UNFILLED;
+  if (key === 'pattern' && String(value).includes('\b')) return ESCAPED;
+  if (key === 'pattern' && /^\/[^/]*[\\[(*+?{|^$][^/]*\/[gimsu]*$/.test(String(value)))
+    return 'must not stand between slashes';
   if (key === 'pattern' && !isPattern(value)) return 'must be a regular expression';
   return key === 'type' && ![value].flat().every((type) => TYPES.includes(type as string))
     ? `must be one of ${TYPES.join(', ')}`
@@ -54,15 +59,37 @@ function checkJsonSchema(schema: unknown, path: string[], report: (path: string[
   }
 }
 
+const NOTES = names('title description default examples $schema $id $comment $defs definitions');
+const NOT_FOR_OBJECTS = names(
+  'minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minLength maxLength pattern format items minItems maxItems',
+);
+
+/** Whether any arguments could fail this schema. They are an object, which some keywords pass over. */
+function limitsAnything(schema: unknown, isTop = true): boolean {
+  if (!isObject(schema)) return schema === false;
+  return Object.entries(schema).some(([key, value]) => {
+    if (key === 'properties') return Object.values(value ?? {}).some((item) => limitsAnything(item, false));
+    if (key === 'required') return Array.isArray(value) && value.length > 0;
+    return !NOTES.includes(key) && !(isTop && (value === 'object' || NOT_FOR_OBJECTS.includes(key)));
+  });
+}
+
 export const toolRuleSchema = record({
-  tool: filledText,
+  tool: toolName,
   args: z
     .record(z.string(), z.unknown(), 'must be a JSON Schema')
     .superRefine((schema, context) =>
       checkJsonSchema(schema, [], (path, message) => context.addIssue({ code: 'custom', path, message })),
     )
+    .refine(
+      (schema) => limitsAnything(schema),
+      'limits no argument. Write a limit as in { properties: { amount: { maximum: 100 } } }',
+    )
     .optional()
     .describe('A JSON Schema that the arguments must fit.'),
-  after: listOf(filledText).optional().describe('Tools that must all have been called earlier in the conversation.'),
+  after: listOf(toolName).optional().describe('Tools that must all have been called earlier in the conversation.'),
   max_calls: wholeNumber(0).optional().describe('The most calls in one conversation.'),
-});
+}).refine(
+  ({ args, after, max_calls }) => args || after?.length || max_calls !== undefined,
+  'limits nothing. Add args, after or max_calls, or put the tool under forbidden_tools',
+);
