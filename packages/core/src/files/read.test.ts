@@ -6,7 +6,10 @@ import { MAX_FILE_BYTES } from '../limits.js';
 import { fileWith, folderWith } from './folder.fixture.js';
 import { readText } from './read.js';
 
-vi.mock('node:fs', { spy: true });
+vi.mock('node:fs', async (original) => {
+  const fs = await original();
+  return { ...fs, createReadStream: vi.fn(fs.createReadStream) };
+});
 
 it('refuses a file over its limit without reading it', async () => {
   const path = fileWith('big.json', '');
