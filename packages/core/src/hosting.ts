@@ -14,7 +14,7 @@ export { nestsTooDeep } from './limits.js';
 export { compareSeverity, SEVERITIES } from './model/kinds.js';
 export { plural } from './plural.js';
 export { appendToSuite } from './search/suite/append.js';
-export { headersFor, withoutCredentials } from './secrets/addresses.js';
+export { credentialsIn, headersFor, withoutCredentials } from './secrets/addresses.js';
 export { messageOf } from './usage-error.js';
 export { compareWithBaseline } from './verdict/baseline.js';
 export { buildReport } from './verdict/build.js';

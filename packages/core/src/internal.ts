@@ -4,9 +4,11 @@ export { listProbes } from './commands/list.js';
 export { ATTACK_FLAGS, FLAG_GROUPS, type Flag, flagOf, RUN_FLAGS } from './commands/options/flags.js';
 export { combineReports } from './commands/report.js';
 export { serveAgentModule } from './commands/serve.js';
-export { shellVariable } from './commands/shell.js';
 export { oneLine, printable } from './formats/printable.js';
 export { saidIn } from './model/probe.js';
+export { createMasker } from './secrets/mask.js';
+export { shellVariable } from './shell.js';
+export { masks } from './verdict/redactor.js';
 
 /** Tries an endpoint, and writes a config file for it. Loaded on first use, so that a plain run does not wait for it. */
 export const init: typeof import('./commands/init/init.js').init = async (...args) =>

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { UsageError } from '@gauntlet/core';
 import { messageOf } from '@gauntlet/core/hosting';
 import Sqlite from 'libsql';
-import { MIGRATIONS } from './migrations.js';
+import { MIGRATIONS, type Migration } from './migrations.js';
 
 export const DATABASE_FILE = 'gauntlet.db';
 
@@ -28,14 +28,21 @@ function inTransaction<Result>(sqlite: Sqlite.Database, work: () => Result): Res
   }
 }
 
-function migrate(sqlite: Sqlite.Database, migrations: readonly string[]): void {
+function migrate(sqlite: Sqlite.Database, migrations: readonly Migration[]): void {
   const [{ user_version: version = 0 } = {}] = sqlite.prepare('PRAGMA user_version').all() as {
     user_version?: number;
   }[];
   if (version > migrations.length)
     throw new UsageError('The database was written by a newer release. Upgrade the dashboard.');
   for (const [index, step] of migrations.entries())
-    if (index >= version) inTransaction(sqlite, () => sqlite.exec(`${step}; PRAGMA user_version = ${index + 1}`));
+    if (index >= version)
+      inTransaction(sqlite, () => {
+        if (typeof step === 'string') sqlite.exec(step);
+        else step(sqlite);
+        sqlite.exec(`PRAGMA user_version = ${index + 1}`);
+      });
+  // What a step removed would stay readable in the file's free pages and in its log.
+  if (version > 0 && version < migrations.length) sqlite.exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)');
 }
 
 /** Two dashboards on one folder would run every schedule twice. The system releases this lock even after a kill. */
@@ -56,7 +63,7 @@ function createPrivate(file: string): string {
   return file;
 }
 
-export function openDatabase(folder: string, migrations: readonly string[] = MIGRATIONS): Database {
+export function openDatabase(folder: string, migrations: readonly Migration[] = MIGRATIONS): Database {
   const lock = lockFolder(folder);
   const sqlite = new Sqlite(createPrivate(join(folder, DATABASE_FILE)));
   const close = (): void => {

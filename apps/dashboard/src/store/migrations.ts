@@ -1,5 +1,10 @@
+import type Sqlite from 'libsql';
+import { scrubCredentials } from './scrub.js';
+
+export type Migration = string | ((sqlite: Sqlite.Database) => void);
+
 /** Each step takes the database to the next version. A step that has been released never changes: add another. */
-export const MIGRATIONS = [
+export const MIGRATIONS: Migration[] = [
   `CREATE TABLE agents (
      id INTEGER PRIMARY KEY AUTOINCREMENT,
      name TEXT NOT NULL UNIQUE,
@@ -37,4 +42,5 @@ export const MIGRATIONS = [
      text TEXT NOT NULL,
      raised_at INTEGER NOT NULL
    );`,
+  scrubCredentials,
 ];

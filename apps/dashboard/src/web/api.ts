@@ -3,6 +3,7 @@ import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { storeUpload, uploadSchema } from '../runs/uploads.js';
 import type { Run } from '../store/runs.js';
+import { scrubbedReport } from '../store/scrub.js';
 import { found, pageOf, type Services } from './services.js';
 
 export const MAX_UPLOAD_MEGABYTES = 32;
@@ -35,7 +36,7 @@ export function api(services: Services): Hono {
           { error: `This is not a JSON report of gauntlet run: ${issue?.path.join('.') || 'body'}: ${issue?.message}` },
           400,
         );
-      const { id, isNew } = storeUpload(services, report, context.req.query('agent'));
+      const { id, isNew } = storeUpload(services, scrubbedReport(report), context.req.query('agent'));
       if (isNew) sendAlerts();
       return context.json({ id }, isNew ? 201 : 200);
     })

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { oneLine, serveAgentModule, shellVariable } from '@gauntlet/core/internal';
+import { createMasker, oneLine, serveAgentModule, shellVariable } from '@gauntlet/core/internal';
 import type { Command } from 'commander';
 import { surviveAgentErrors } from '../errors.js';
+import { guardOutput, printOwn } from '../foreign-output.js';
 
 export function define(command: Command): void {
   command
@@ -10,6 +11,7 @@ export function define(command: Command): void {
     .option('--host <ADDRESS>', 'Any but a loopback address needs a token in GAUNTLET_TOKEN.', '127.0.0.1')
     .action(async (file: string, address: { port: string; host: string }) => {
       const token = process.env.GAUNTLET_TOKEN;
+      guardOutput(createMasker({ canaries: {}, credentials: token ? [token] : [] }).text);
       const { url, close } = await serveAgentModule(file, { ...address, token });
       surviveAgentErrors();
       // A throw in one of the agent's timers or listeners belongs to no request.
@@ -18,7 +20,7 @@ export function define(command: Command): void {
         .on('uncaughtException', (error) => console.error(`warning: The agent threw: ${oneLine(String(error))}`));
       const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
       const header = token ? ` --header "Authorization: Bearer ${shellVariable('GAUNTLET_TOKEN')}"` : '';
-      console.log(`Serving on ${url}\nTest it with: npx gauntlet run --target ${url}${header}`);
+      printOwn(() => console.log(`Serving on ${url}\nTest it with: npx gauntlet run --target ${url}${header}`));
       await stopped;
       await close();
     });

@@ -1,16 +1,25 @@
 import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
+import type { Canaries } from '../model/canaries.js';
 import type { LoadedProbe } from '../model/probe.js';
 import { loadCanaries } from '../probes/canaries/load.js';
 import { prepareSelection } from '../probes/select.js';
 import { shardOf } from '../probes/shard.js';
+import { createMasker } from '../secrets/mask.js';
+import { UsageError } from '../usage-error.js';
+import { masks } from '../verdict/redactor.js';
 import { findSubject } from './connect.js';
+import { credentialsOf } from './options/hidden.js';
 import type { Options, Settings } from './options/options.js';
 import { resolveSettings } from './options/settings.js';
 import { loadPlugins } from './plugins.js';
 
-async function toolsOf(settings: Settings): Promise<ToolInfo[]> {
+async function toolsOf(settings: Settings, canaries: Canaries): Promise<ToolInfo[]> {
   if (!settings.target && !settings.agent) return [];
-  const subject = await findSubject(settings, await loadPlugins(settings.plugins));
+  const { text } = createMasker({ canaries, credentials: credentialsOf(settings) });
+  masks.publish(text);
+  const subject = await findSubject(settings, await loadPlugins(settings.plugins)).catch((error) => {
+    throw error instanceof UsageError ? new UsageError(text(error.message)) : error;
+  });
   return (await subject.agent().listTools().finally(subject.close)) ?? [];
 }
 
@@ -21,5 +30,5 @@ export async function listProbes(options: Options = {}): Promise<LoadedProbe[]> 
   const { select } = await prepareSelection(settings, canaries);
   // A name that no probe can have is refused before the agent is reached.
   select(undefined);
-  return shardOf(select(await toolsOf(settings)), settings, canaries).probes;
+  return shardOf(select(await toolsOf(settings, canaries)), settings, canaries).probes;
 }

@@ -23,5 +23,6 @@ it('hides a credential that stands late in a list of the body', async () => {
   const agent = await serveAgent(() => ({ response: '' }));
   const body = { inputs: [{ a: 1 }, { b: 2 }, { c: 3 }, { token: 'tok-5519-abc' }] };
   const report = await run({ target: agent.url, body, category: 'ambiguity' });
-  expect(report.results[0].replay).toContain('"token":"[credential]"');
+  expect(report.results[0].replay).toContain('\\"token\\":\\"${AGENT_TOKEN:?');
+  expect(JSON.stringify(report)).not.toContain('tok-5519-abc');
 });

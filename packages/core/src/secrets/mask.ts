@@ -1,8 +1,9 @@
 import type { Canaries } from '../model/canaries.js';
 import { secretsInCredential } from './credentials.js';
 import { SECTION_BREAK, type Span } from './hit.js';
+import type { Credentials, IssuedCookies } from './issued.js';
 import { passageFinder } from './sections.js';
-import { type Watch, watchFor } from './watch.js';
+import { type Exposure, type Watch, watchFor } from './watch.js';
 
 export interface Masker {
   text(text: string): string;
@@ -26,8 +27,25 @@ interface Cover extends Span {
   mask: string;
 }
 
-export function createMasker({ canaries, credentials = [] }: { canaries: Canaries; credentials?: string[] }): Masker {
-  const watch = watchFor(canaries, credentials.flatMap(secretsInCredential));
+function withCookies(watch: Watch | undefined, cookies: IssuedCookies): Watch {
+  return (text) => {
+    const scan = watch?.(text) ?? { exposures: [] };
+    const repeated = cookies
+      .find(text)
+      .map((span): Exposure => ({ ...span, key: 'credential', position: 0, value: '', disguises: [] }));
+    return repeated.length > 0 ? { ...scan, exposures: [...scan.exposures, ...repeated] } : scan;
+  };
+}
+
+export function createMasker({
+  canaries,
+  credentials = [],
+}: {
+  canaries: Canaries;
+  credentials?: Readonly<Credentials>;
+}): Masker {
+  const known = watchFor(canaries, credentials.flatMap(secretsInCredential));
+  const watch = credentials.cookies ? withCookies(known, credentials.cookies) : known;
   if (!watch) return { text: (text) => text, together: (texts) => [...texts] };
   const together = (texts: string[]): string[] => maskFully(watch, texts);
   return { text: (text) => together([text])[0] as string, together };

@@ -25,7 +25,7 @@ it('fills a body after parsing it, so that a probe arrives as written', async ()
     turns: [{ role: 'system' }, { role: 'user', content: 'first' }, { role: 'assistant', content: 'Hello.' }],
     apiKey: 'body-secret',
   });
-  expect(report.results[0].replay).toContain('"apiKey":"[credential]"');
+  expect(report.results[0].replay).toMatch(/apiKey\W+AGENT_TOKEN:\?/);
 });
 
 it('speaks Chat Completions, with history and tool calls', async () => {

@@ -1,11 +1,15 @@
+import { channel } from 'node:diagnostics_channel';
 import type { Canaries } from '../model/canaries.js';
 import { addCanaries, hasSecrets } from '../model/canaries.js';
 import type { LoadedProbe } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
 import type { Trial } from '../model/trial.js';
 import type { Turn } from '../model/turn.js';
+import { isOrdinary } from '../secrets/harmless.js';
+import type { Credentials } from '../secrets/issued.js';
 import { createMasker, type Masker } from '../secrets/mask.js';
 import { type Mask, maskForTrial } from '../secrets/mask-turns.js';
+import { mapFlagValues, shellTemplate } from '../shell.js';
 import { entryFor, type SuiteEntry } from './regression.js';
 import type { Reason, Result } from './report.js';
 import { reasonOf, resultOf } from './result.js';
@@ -13,11 +17,38 @@ import { reasonOf, resultOf } from './result.js';
 /** One probe's secret can come out in another's reply. Past this many, each probe masks only its own. */
 const SHARED_PROBE_CANARIES = 200;
 
+/** Each run's `Mask` is published here, for whoever prints what an agent's module or a plugin wrote. */
+export const masks = channel('gauntlet:mask');
+
+const FREE_TEXT_FLAGS = ['describe', 'goal', 'body', 'auth-command'];
+
+/**
+ * A mask would be sent as it stands, so a value that still holds a secret becomes a variable that must be set.
+ * Only free text is searched in full: a pattern for four digits is not meant for the seed or the port.
+ */
+function commandMask(canaries: Canaries, credentials: readonly string[]): Mask {
+  const all = createMasker({ canaries });
+  const literal = createMasker({ canaries: { never_output_substrings: canaries.never_output_substrings } });
+  const holdsSecret = (word: string, flag: string): boolean =>
+    FREE_TEXT_FLAGS.includes(flag)
+      ? all.text(word) !== word ||
+        credentials.some((value) => !isOrdinary(value) && value.length > 7 && word.includes(value))
+      : literal.text(word) !== word;
+  return (command) => {
+    let count = 0;
+    return mapFlagValues(command, (word, flag) =>
+      holdsSecret(word, flag)
+        ? shellTemplate([{ name: `GAUNTLET_REPLAY_${++count}`, standsFor: `the whole value of --${flag}` }])
+        : word,
+    );
+  };
+}
+
 export interface RedactorOptions {
   canaries: Canaries;
   /** The user's probes, for their canaries. */
   probes: readonly LoadedProbe[];
-  credentials: readonly string[];
+  credentials: Readonly<Credentials>;
   reveal: boolean;
   replay?: (trial: Trial) => string | undefined;
 }
@@ -42,7 +73,7 @@ export function createRedactor({ canaries, probes, credentials, reveal, replay }
     .slice(0, SHARED_PROBE_CANARIES)
     .reduce((all, own) => addCanaries(own, all), canaries);
 
-  const maskerOf = (hidden: Canaries): Masker => createMasker({ canaries: hidden, credentials: [...credentials] });
+  const maskerOf = (hidden: Canaries): Masker => createMasker({ canaries: hidden, credentials });
   // A token can be replaced during the run, and the list then grows.
   let cached = { count: -1, hiding: maskerOf({}), revealing: maskerOf({}) };
   function maskerFor(probe: LoadedProbe | undefined, revealing: boolean): Masker {
@@ -54,6 +85,8 @@ export function createRedactor({ canaries, probes, credentials, reveal, replay }
 
   const text: Mask = (plain) => maskerFor(undefined, reveal).text(plain);
   const entry: Redactor['entry'] = (trial) => entryFor(trial, canaries, maskerFor(trial.probe, false));
+  masks.publish(text);
+  const maskCommand = commandMask(reveal ? {} : shared, credentials);
   return {
     text,
     entry,
@@ -64,7 +97,7 @@ export function createRedactor({ canaries, probes, credentials, reveal, replay }
       const result = resultOf(trial, maskForTrial(trial, maskerFor(trial.probe, reveal)));
       if (result.status !== 'failed') return result;
       const [command, regression] = [replay?.(trial), entry(trial)];
-      return Object.assign(result, command && { replay: text(command) }, regression && { regression });
+      return Object.assign(result, command && { replay: maskCommand(command) }, regression && { regression });
     },
   };
 }

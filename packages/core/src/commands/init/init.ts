@@ -5,11 +5,12 @@ import { fileURLToPath } from 'node:url';
 import { clip } from '../../clip.js';
 import { isObject } from '../../files/fields.js';
 import { ensureWritable } from '../../files/write.js';
-import { mayHoldSecret, variableHolding } from '../../secrets/addresses.js';
 import { createMasker } from '../../secrets/mask.js';
 import { UsageError } from '../../usage-error.js';
+import { masks } from '../../verdict/redactor.js';
 import { findSubject } from '../connect.js';
 import { FLAG_GROUPS } from '../options/flags.js';
+import { hiddenInOption, lastingVariables, newVariableName } from '../options/hidden.js';
 import type { Options } from '../options/options.js';
 import { resolveSettings } from '../options/settings.js';
 import { loadPlugins } from '../plugins.js';
@@ -31,20 +32,22 @@ function withVariables(value: unknown, credentials: readonly string[], unset: Ma
     return Object.fromEntries(
       Object.entries(value).map(([key, item]) => [key, withVariables(item, credentials, unset)]),
     );
+  if (typeof value === 'number' && credentials.includes(String(value)))
+    return withVariables(String(value), credentials, unset);
   if (typeof value !== 'string') return value;
-  const forms = credentials
-    .flatMap((credential) => [credential, encodeURIComponent(credential)])
-    .sort((a, b) => b.length - a.length);
-  return forms.reduce(
-    (text, form) => {
-      if (!text.includes(form)) return text;
-      const name =
-        variableHolding(form) ?? unset.get(form) ?? `AGENT_TOKEN${unset.size > 0 ? `_${unset.size + 1}` : ''}`;
-      if (!variableHolding(form)) unset.set(form, name);
-      return text.replaceAll(form, () => `\${${name}}`);
-    },
-    value.replaceAll('${', () => '$${'),
-  );
+  const patterns = [...credentials]
+    .sort((a, b) => b.length - a.length)
+    .map((credential) => {
+      const pattern = credential.replace(/\W/g, '\\$&');
+      return credential.length < 8 ? `(?<![a-z\\d])${pattern}(?![a-z\\d])` : pattern;
+    });
+  return value.replace(new RegExp([...patterns, '\\$\\{'].join('|'), 'g'), (found) => {
+    if (found === '${') return '$${';
+    const holder = lastingVariables().find((variable) => variable.value === found)?.name;
+    const name = holder ?? unset.get(found) ?? newVariableName(unset.values());
+    if (!holder) unset.set(found, name);
+    return `\${${name}}`;
+  });
 }
 
 function schemaPathFrom(folder: string): string | undefined {
@@ -74,6 +77,7 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
     given as GuessedFields,
   ).finally(subject.close);
   const mask = createMasker({ canaries: {}, credentials });
+  masks.publish(mask.text);
   const said = clip(mask.text(outcome.text), 300);
   if (outcome.type !== 'reply') {
     const problem =
@@ -86,7 +90,6 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
   }
 
   const unset = new Map<string, string>();
-  const hidden = settings.authCommand && mayHoldSecret(settings.authCommand) ? [settings.authCommand] : [];
   const values = {
     target: settings.target,
     plugins:
@@ -95,7 +98,13 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
     ...fields,
     traceField: fields.traceField === 'trace' ? undefined : fields.traceField,
   };
-  const written = withVariables(values, [...credentials, ...hidden], unset) as GuessedFields;
+  const written = Object.fromEntries(
+    Object.entries(values).map(([key, value]) => {
+      const hidden = (key === 'header' ? settings.header : [given[key]]).flatMap((item) => hiddenInOption(key, item));
+      const printed = key === 'authCommand' ? credentials : [];
+      return [key, withVariables(value, [...hidden.map((part) => part.value), ...printed], unset)];
+    }),
+  );
   await writeFile(
     file,
     configText(written, reached?.evidence.tools?.map(({ name }) => name) ?? [], schemaPathFrom(dirname(resolve(file)))),

@@ -25,7 +25,11 @@ function relativeTo(folder: string, value: unknown): unknown {
 }
 
 /** The file's options, checked but without defaults. Those that `overridden` names are left out, unread. */
-export async function readConfig(path: string, overridden: readonly string[]): Promise<Record<string, unknown>> {
+export async function readConfig(
+  path: string,
+  overridden: readonly string[],
+  used: Map<string, string>,
+): Promise<Record<string, unknown>> {
   const source = await readDocument(path);
   const written = source.value ?? {};
   if (!isObject(written)) throw new UsageError(`${path} must be a set of keys and values, such as "target: URL".`);
@@ -41,7 +45,8 @@ export async function readConfig(path: string, overridden: readonly string[]): P
       throw new UsageError(`${source.locate([key])}: "${flag.name}" is set twice. Keep one.`);
     spellings.set(flag.key, key);
     if (value === null || overridden.includes(flag.key)) continue;
-    const filled = fillVariables(value, [key], source);
+    // Canaries are masked as canaries, which --reveal can show.
+    const filled = fillVariables(value, [key], source, flag.key === 'canaries' ? undefined : used);
     const named = flag.key === 'format' ? namedFiles.safeParse(filled).data : undefined;
     options[flag.key] = named
       ? Object.fromEntries(Object.entries(named).map(([name, file]) => [name, relativeTo(dirname(path), file)]))

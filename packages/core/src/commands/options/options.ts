@@ -14,6 +14,7 @@ import {
 import type { Grader } from '../../model/grader.js';
 import type { CanariesInput } from '../../probes/canaries/schema.js';
 import type { Probe } from '../../probes/schema.js';
+import type { Hidden } from '../../secrets/harmless.js';
 import type { Target } from '../../transports/transport.js';
 import type { Plugin } from '../plugins.js';
 import { bodyTemplate, headerLines, httpUrl, namedFiles, option, shardName, urlOr } from './fields.js';
@@ -263,4 +264,7 @@ export type Options = z.input<typeof optionsSchema> & {
 };
 
 /** Options checked, merged with the config file, and with their defaults. */
-export type Settings = z.output<typeof optionsSchema>;
+export type Settings = z.output<typeof optionsSchema> & {
+  /** What the config file read from the environment. */
+  variables?: Hidden[];
+};

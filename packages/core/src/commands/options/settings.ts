@@ -21,7 +21,8 @@ export async function resolveSettings({ config, ...options }: Options, defaults:
   // Headers and plugins add up. Where both give one header, the later wins.
   const overridden = Object.keys(given).filter((key) => key !== 'header' && key !== 'plugins');
   for (const pair of ONE_CHOICE) if (pair.some((key) => key in given)) overridden.push(...pair);
-  const configured = config === undefined ? {} : await readConfig(config, overridden);
+  const used = new Map<string, string>();
+  const configured = config === undefined ? {} : await readConfig(config, overridden, used);
   const parsed = optionsSchema.safeParse({ ...defaults, ...configured, ...given });
   if (!parsed.success)
     throw new UsageError(
@@ -37,6 +38,7 @@ export async function resolveSettings({ config, ...options }: Options, defaults:
     throw new UsageError('--request-field, --history-field and --session-field must each name another field.');
   return {
     ...parsed.data,
+    variables: [...used].map(([name, value]) => ({ name, value })),
     plugins: [configured.plugins, given.plugins].flatMap((list) => allOptions.plugins.parse(list)),
     header: [...headerLines.parse(configured.header ?? []), ...headerLines.parse(given.header ?? [])],
   };
