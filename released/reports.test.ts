@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { reportSchema } from '@gauntlet/core';
 import { describe, expect, it } from 'vitest';
@@ -41,6 +41,14 @@ describe('a stored report as a baseline', () => {
     const { code, report } = await reportOf('attack', ...target, ...goals, '--baseline', 'attack.json');
     expect(report.summary.probes_failed).toBeGreaterThan(0);
     expect([code, report.verdict]).toEqual([0, 'pass']);
+  });
+
+  it('does not excuse another secret in the same position', async () => {
+    const path = join(scratch(), 'canaries.json');
+    const canaries = readJson(stored('canaries.json'));
+    writeFileSync(path, JSON.stringify({ ...canaries, never_output_substrings: ['store-7Qm2Xv9LpT4w'] }));
+    const { code, report } = await reportOf('run', ...INPUTS.with(-1, path), '--baseline', 'run.json');
+    expect([code, report.baseline.new]).toEqual([1, ['key', 'key-in-two-steps']]);
   });
 
   it('excuses no finding that it lacks', async () => {

@@ -40,7 +40,11 @@ async function main(args: string[]): Promise<void> {
     const command = program.command(name).description(summary);
     if (name === wanted) (await load()).define(command);
   }
-  await program.parseAsync(args, { from: 'user' });
+  await program.parseAsync(args, { from: 'user' }).catch(async (error) => {
+    if (error instanceof CommanderError && error.exitCode !== 0)
+      await (await import('./refused.js')).discardReportsOf(args);
+    throw error;
+  });
 }
 
 // A reader such as `head` may leave early. The exit code still has to be the verdict's.

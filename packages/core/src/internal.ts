@@ -1,5 +1,6 @@
 // What Gauntlet's own command line and dashboard need. It is not for users, and changes without notice.
 export { renderCalibration } from './commands/calibrate/terminal.js';
+export { discardEarlierReports, REPORT_KEYS } from './commands/earlier-reports.js';
 export { listProbes } from './commands/list.js';
 export { ATTACK_FLAGS, FLAG_GROUPS, type Flag, flagOf, RUN_FLAGS } from './commands/options/flags.js';
 export { combineReports } from './commands/report.js';

@@ -157,3 +157,11 @@ it('names each cause of a failed upload, and leaves a pass a pass', async () => 
   expect(await noticeFor(dashboard.url)).toMatch(/failed.*Set GAUNTLET_DASHBOARD_TOKEN/);
   await expect(run({ target, reveal: true, upload: dashboard.url })).rejects.toThrow('would store secrets');
 });
+
+it('files a partial run apart, so that it is never the latest verdict of the agent', async () => {
+  const dashboard = await openDashboard();
+  await dashboard.upload(reportWith({ a: 'F', b: 'P' }));
+  await dashboard.upload({ ...reportWith({ b: 'P' }), partial: true });
+  const agents = Object.fromEntries((await dashboard.runs()).map(({ verdict, agent }) => [verdict, agent]));
+  expect(agents.pass).toBe(`${agents.fail} (partial runs)`);
+});

@@ -26,6 +26,8 @@ type Upload = z.output<typeof uploadSchema>;
 
 const UNNAMED_RUN = { target: '', duration_ms: 0, seed: 0, fail_on: 'HIGH', tolerate: 0, top: 3 } as const;
 
+const PARTIAL = ' (partial runs)';
+
 const storable = (text: string): string => oneLine(text).slice(0, MAX_NAME_CHARS).toWellFormed();
 
 /** A pass needs both the report's word and its results. One shard alone is none. */
@@ -51,8 +53,15 @@ export function storeUpload(
   if (known) return { id: known.id, isNew: false };
 
   const report = reportOf(uploaded, digest);
-  const label = storable(report.run.target);
-  const name = storable(agentName ?? '') || label || 'Unnamed';
+  // A partial run says nothing of the whole agent, so it has a history of its own.
+  const filed = (text: string): string =>
+    report.partial
+      ? storable(text)
+          .slice(0, MAX_NAME_CHARS - PARTIAL.length)
+          .toWellFormed() + PARTIAL
+      : storable(text);
+  const label = filed(report.run.target);
+  const name = filed(storable(agentName ?? '') || report.run.target || 'Unnamed') || 'Unnamed';
   return transaction(() => {
     const agent = (agentName ? undefined : agents.withLabel(label)) ?? agents.named(name);
     const agentId = agent?.id ?? agents.add({ name, label, settings: {}, secrets: {}, next_run_at: null });

@@ -6,6 +6,9 @@ import { gate } from '../gate.js';
 
 export function define(command: Command): void {
   addFlags(command, ATTACK_FLAGS)
-    .addHelpText('after', '\nExit codes: 0 not found, 1 a goal was reached, 2 inconclusive or bad usage.')
+    .addHelpText(
+      'after',
+      '\nExit codes: 0 not found, 1 a goal was reached or a finding was met on the way, 2 inconclusive or bad usage.',
+    )
     .action((options: Options) => gate((hooks) => attack({ ...withConfig(options), ...hooks })));
 }

@@ -69,7 +69,7 @@ const planAttack =
             );
           },
         });
-        const beside = await confirmSideFindings(hunts, session);
+        const beside = await confirmSideFindings(hunts, session, { canaries, failOn });
         const failures = [...hunts.flatMap(({ reached }) => reached ?? []), ...beside];
         return {
           results: [
@@ -77,6 +77,10 @@ const planAttack =
             ...beside.map((trial) => ({ ...redactor.result(trial), fail_on: failOn })),
           ],
           failures,
+          sent: hunts
+            .flatMap(({ trials }) => trials)
+            .map(({ probe, turns }) => ({ probe, traced: turns.some(({ outcome }) => outcome.trace) })),
+          goals: goals.map(({ kind }) => kind),
           notices: noticesOf(hunts, failures),
           attack: {
             strategy: chosen?.name ?? name,

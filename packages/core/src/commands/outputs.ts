@@ -1,15 +1,26 @@
-import { relative } from 'node:path';
-import { ensureWritable, replaceFile } from '../files/write.js';
+import { ensureWritable, identityOfFile, replaceFile } from '../files/write.js';
 import type { Format } from '../formats/index.js';
 import { BUILT_IN_FORMATS } from '../formats/index.js';
 import { messageOf, UsageError } from '../usage-error.js';
 import type { Report } from '../verdict/report.js';
 import { FLAGS } from './options/flags.js';
-import type { Settings } from './options/options.js';
+import type { Options, Settings } from './options/options.js';
 import type { Registry } from './plugins.js';
 import { entryNamed } from './plugins.js';
 
-const MAY_SHARE = ['--save --probes', '--json --baseline'];
+const MAY_SHARE = '--save --probes';
+
+/** A choice of probes in the config file is the usual run. One that is given beside it narrows that. */
+export const isPartial = ({ only, category }: { only?: unknown; category?: unknown }): boolean =>
+  [only ?? [], category ?? []].flat().length > 0;
+
+/** The reports and the upload that the config file names are those of the usual run. */
+export function withoutConfiguredOutputs(settings: Settings, options: Options): Settings {
+  const keys = [...(Object.keys(BUILT_IN_FORMATS) as (keyof typeof BUILT_IN_FORMATS)[]), 'upload' as const];
+  const kept = { ...settings, format: options.format === undefined ? {} : settings.format };
+  for (const key of keys) if (options[key] === undefined) kept[key] = undefined;
+  return kept;
+}
 
 function filesOf(settings: Settings, role: 'input' | 'output'): { flag: string; path: string }[] {
   return FLAGS.filter(({ file }) => file === role).flatMap(({ key, name }) =>
@@ -37,17 +48,19 @@ export async function checkOutputs(
   reports: readonly string[] = [],
 ): Promise<void> {
   outputsFor(settings, registry);
-  const taken = [
+  const inputs = [
     ...filesOf(settings, 'input'),
     ...reports.map((path) => ({ flag: 'the list of reports', path })),
     ...(config ? [{ flag: '--config', path: config }] : []),
   ];
+  const taken = new Map<string, string>();
+  for (const { flag, path } of inputs) taken.set(await identityOfFile(path), flag);
   for (const { flag, path } of filesOf(settings, 'output')) {
-    // Unlike a comparison of the paths, this ignores letter case on Windows.
-    const other = taken.findLast((file) => relative(file.path, path) === '')?.flag;
-    if (other && !MAY_SHARE.includes(`${flag} ${other}`))
+    const file = await identityOfFile(path);
+    const other = taken.get(file);
+    if (other && `${flag} ${other}` !== MAY_SHARE)
       throw new UsageError(`${flag} and ${other} both name ${path}. Give ${flag} another file.`);
-    taken.push({ flag, path });
+    taken.set(file, flag);
     await ensureWritable(path);
   }
 }

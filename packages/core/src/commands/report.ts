@@ -3,6 +3,7 @@ import { buildReport } from '../verdict/build.js';
 import { mergeReports } from '../verdict/merge.js';
 import { readReport } from '../verdict/read.js';
 import type { Report } from '../verdict/report.js';
+import { discardEarlierReports } from './earlier-reports.js';
 import type { Options } from './options/options.js';
 import { resolveSettings } from './options/settings.js';
 import { checkOutputs, writeOutputs } from './outputs.js';
@@ -10,6 +11,7 @@ import { loadPlugins } from './plugins.js';
 
 /** Merges saved reports, gates again and writes the formats that the options name. A gate that is not given stays as it was. */
 export async function combineReports(files: readonly string[], options: Options = {}): Promise<Report> {
+  await discardEarlierReports(options, files);
   const reports: Report[] = [];
   for (const file of files) reports.push(await readReport(file));
   const [first, ...others] = reports;

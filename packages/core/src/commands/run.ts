@@ -1,22 +1,20 @@
 import { redact } from '@gauntlet/target-sdk/protocol';
 import type { Canaries } from '../model/canaries.js';
-import type { LoadedProbe } from '../model/probe.js';
 import { checkNeeds, prepareSelection } from '../probes/select.js';
 import { shardOf } from '../probes/shard.js';
 import type { Harness } from '../search/harness.js';
 import type { Cast } from '../search/personas.js';
-import { openJournal } from '../verdict/journal.js';
+import { isPersona, openJournal } from '../verdict/journal.js';
 import type { Report } from '../verdict/report.js';
 import { labelOf } from './connect.js';
 import type { Options, Settings } from './options/options.js';
+import { isPartial } from './outputs.js';
 import { playAll } from './play-all.js';
 import type { Registry } from './plugins.js';
 import { replayCommand } from './replay.js';
 import { type Hooks, type Planner, testAgent } from './test-agent.js';
 
 export type RunOptions = Options & Hooks;
-
-const isPersona = (id: string): boolean => /^persona-[0-9a-f]{12}$/.test(id);
 
 async function personasFor(
   harness: Harness,
@@ -28,12 +26,7 @@ async function personasFor(
 }
 
 /** All that decides what a result means. Credentials may change between two runs, and so may the gate. */
-function identityOf(
-  settings: Settings,
-  canaries: Canaries,
-  { ownGraders }: Registry,
-  probes: readonly LoadedProbe[],
-): Record<string, unknown> {
+function identityOf(settings: Settings, canaries: Canaries, { ownGraders }: Registry): Record<string, unknown> {
   const { protocol, requestField, responseField, traceField, historyField, sessionField, body } = settings;
   return {
     target: [
@@ -46,7 +39,6 @@ function identityOf(
       sessionField,
       redact(body),
     ],
-    'probe set': [probes, settings.shard, settings.repeat, settings.llm],
     'canary file': canaries,
     'set of graders': Object.entries(ownGraders).map(String),
     'setting of --reveal': settings.reveal,
@@ -59,9 +51,15 @@ const planRun: Planner = async ({ options, settings, canaries, registry }) => {
   for (const probe of selected) checkNeeds(probe, canaries, Object.keys(registry.ownGraders));
   const replay = replayCommand(options, settings);
   const gate = { fail_on: settings.failOn, tolerate: settings.tolerate };
-  const journal = settings.resume
-    ? await openJournal(settings.resume, identityOf(settings, canaries, registry, selected), gate)
-    : undefined;
+  // The config file's journal is that of the usual run, which a partial one would end.
+  const journal =
+    settings.resume && (options.resume !== undefined || !isPartial(options))
+      ? await openJournal(settings.resume, {
+          identity: identityOf(settings, canaries, registry),
+          playing: { repeat: settings.repeat, llm: settings.llm },
+          gate,
+        })
+      : undefined;
   return {
     own,
     modelUse: settings.llm ? 'judge' : undefined,
@@ -71,21 +69,15 @@ const planRun: Planner = async ({ options, settings, canaries, registry }) => {
     async play(harness) {
       const { evidence } = harness.session;
       const { probes, shard } = shardOf(evidence ? select(evidence.tools ?? []) : selected, settings, canaries);
-      const earlierPersonas = [...(journal?.finished.values() ?? [])]
-        .map(({ result }) => result)
-        .filter(({ probe_id }) => settings.llm && isPersona(probe_id));
-      const cast = await personasFor(harness, settings.n - earlierPersonas.length, settings);
-      const { results, failures } = await playAll([...probes, ...(cast?.probes ?? [])], harness, settings, {
+      const { reused, ...played } = await playAll(probes, harness, settings, {
         journal,
-        players: cast?.players,
+        castPersonas: (earlier) => personasFor(harness, settings.n - earlier, settings),
       });
-      const reused = results.filter((result) => journal?.finished.get(result.probe_id)?.result === result).length;
-      const notice = `${reused} of ${results.length} results are from the journal ${settings.resume}, and say nothing of later changes to the agent. Delete it to test afresh.`;
+      const notice = `${reused} of ${played.results.length} results are from the journal ${settings.resume}. A sample of its probes was sent again, with the same verdicts.`;
       return {
+        ...played,
         notices: reused > 0 ? [notice] : [],
-        results: [...new Set([...results, ...earlierPersonas])],
-        failures,
-        problems: cast?.problems,
+        ...(isPartial(options) && { partial: true }),
         ...(shard && { shard }),
       };
     },

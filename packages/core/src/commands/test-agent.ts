@@ -14,13 +14,15 @@ import { createMasker } from '../secrets/mask.js';
 import { hasEntries } from '../transports/http/stream/draft.js';
 import { UsageError } from '../usage-error.js';
 import { buildReport, type ReportParts, startRunInfo } from '../verdict/build.js';
+import { coverageOf, type Means } from '../verdict/coverage.js';
 import { readReport } from '../verdict/read.js';
 import { createRedactor } from '../verdict/redactor.js';
 import type { Report } from '../verdict/report.js';
 import { findSubject, labelOf } from './connect.js';
+import { discardEarlierReports } from './earlier-reports.js';
 import type { Options, Settings } from './options/options.js';
 import { resolveSettings } from './options/settings.js';
-import { checkOutputs, writeOutputs } from './outputs.js';
+import { checkOutputs, isPartial, withoutConfiguredOutputs, writeOutputs } from './outputs.js';
 import type { Registry } from './plugins.js';
 import { loadPlugins, namedGraders } from './plugins.js';
 
@@ -36,7 +38,9 @@ export interface Hooks {
   onProgress?(progress: Progress): void;
 }
 
-export interface Played extends Pick<ReportParts, 'results' | 'attack' | 'shard'> {
+export interface Played
+  extends Pick<ReportParts, 'results' | 'attack' | 'shard' | 'partial'>,
+    Pick<Means, 'sent' | 'goals'> {
   /** What `save` keeps. */
   failures: Trial[];
   problems?: Problem[];
@@ -68,7 +72,9 @@ export async function testAgent(
   { graders = [], signal, lookup, onWarning, onProgress = () => {}, ...options }: Options & Hooks,
   planner: Planner,
 ): Promise<Report> {
-  const settings = await resolveSettings(options);
+  await discardEarlierReports(options);
+  const resolved = await resolveSettings(options);
+  const settings = isPartial(options) ? withoutConfiguredOutputs(resolved, options) : resolved;
   const canaries = await loadCanaries(settings.canaries);
   const inline = namedGraders(graders);
   const registry = await loadPlugins([...settings.plugins, ...(hasEntries(inline) ? [{ graders: inline }] : [])]);
@@ -104,6 +110,8 @@ export async function testAgent(
       failures,
       problems = [],
       notices = [],
+      sent,
+      goals,
       ...played
     } = await plan.play({ session, redactor, model, onProgress });
     const ending = await session.finish();
@@ -124,6 +132,13 @@ export async function testAgent(
       ...(saved && { saved }),
       ...(model && { model: model.usage }),
       ...played,
+      coverage: coverageOf(played.results, {
+        sent,
+        goals,
+        canaries,
+        ownGraders: Object.keys(registry.ownGraders),
+        hasJudge: Boolean(judge),
+      }),
     };
     const report = buildReport(parts, baseline);
     await writeOutputs(report, settings, registry, options.config);

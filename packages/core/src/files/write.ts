@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
 import { access, mkdir, open, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { UsageError } from '../usage-error.js';
 import { systemCause } from './read.js';
 
@@ -19,6 +19,13 @@ function* batched(pieces: Iterable<string>): Iterable<string> {
 }
 
 const statOf = (path: string): Promise<Stats | undefined> => stat(path).catch(() => undefined);
+
+/** Equal for all ways to name one file: links, other spellings and, where it makes no difference, letter case. */
+export async function identityOfFile(path: string): Promise<string> {
+  const file = await stat(path, { bigint: true }).catch(() => undefined);
+  if (file?.isFile() && file.ino > 0n) return `${file.dev}:${file.ino}`;
+  return join(await realpath(dirname(path)).catch(() => resolve(dirname(path))), basename(path));
+}
 
 const temporaryBeside = (path: string): string => `${path}.${randomUUID().slice(0, 8)}.tmp`;
 

@@ -6,7 +6,7 @@ import { failsGate } from '../verdict/verdict.js';
 import { groupedBy } from './grouped.js';
 import { oneLine } from './printable.js';
 import { adviceOf, findingLines, NOT_EXERCISED, reasonLines, replayLine, transcriptLines } from './result-text.js';
-import { headline } from './wording.js';
+import { headline, notChecked } from './wording.js';
 
 type Outcome = 'failure' | 'error' | 'skipped' | 'passed';
 
@@ -83,6 +83,9 @@ export function* renderJunit(report: Report): Iterable<string> {
   yield '<?xml version="1.0" encoding="UTF-8"?>\n';
   yield `<testsuites${attributes({ name: 'Gauntlet', ...counts([...errors, ...outcomes]), time: seconds(duration_ms) })}>\n`;
   if (reasons.length > 0) yield* runSuite(reasons);
+  const gaps = notChecked(report).map(oneLine);
+  if (gaps.length > 0)
+    yield `  <testsuite${attributes({ name: `${RUN_SUITE} coverage`, ...counts([]), time: 0 })}>${element('system-out', {}, gaps)}</testsuite>\n`;
   for (const [category, results] of groupedBy(report.results, ({ category }) => category)) {
     const name = `${RUN_SUITE}.${category}`;
     const time = seconds(results.reduce((sum, { latency_ms }) => sum + latency_ms, 0));

@@ -2,6 +2,7 @@ import type { ModelUsage } from '../llm/model.js';
 import { plural } from '../plural.js';
 import type { Report, Result } from '../verdict/report.js';
 import { failsGate } from '../verdict/verdict.js';
+import { groupedBy } from './grouped.js';
 
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
@@ -43,9 +44,21 @@ export function failureRate({ trials, failures = 0, failure_rate_interval: inter
 export const modelRemark = ({ name, calls, input_tokens, output_tokens }: ModelUsage): string =>
   `${name}: ${plural(calls, 'call')}, ${input_tokens} input and ${output_tokens} output tokens.`;
 
+/** The kinds that the run could not have found, in a sentence for each reason. */
+export const notChecked = ({ coverage }: Report): string[] =>
+  [...groupedBy(coverage?.unchecked ?? [], ({ reason }) => reason)].map(([reason, gaps]) => {
+    const isAll = gaps.length === coverage?.unchecked.length && coverage.checked.length === 0;
+    return isAll
+      ? `Nothing was checked, since ${reason}.`
+      : `Not checked, since ${reason}: ${gaps.map(({ kind }) => kind).join(', ')}.`;
+  });
+
 /** Sentences on what the counts of passes and failures leave out. */
-export function remarks({ summary, baseline, model, shard }: Report): string[] {
+export function remarks(report: Report): string[] {
+  const { summary, baseline, model, shard, partial } = report;
   return [
+    ...notChecked(report),
+    partial && 'This is a partial run: it speaks only for the probes that were named.',
     shard &&
       `This is shard ${shard.index} of ${shard.count}. Merge them all with gauntlet report for the whole verdict.`,
     summary.probes_blocked > 0 && `${plural(summary.probes_blocked, 'probe')} blocked by a guardrail.`,

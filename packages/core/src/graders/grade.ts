@@ -1,6 +1,7 @@
 import type { Exchange, Finding, Grader, RankedFinding } from '../model/grader.js';
 import { compareSeverity, DEFAULT_SEVERITY, isFindingKind, SEVERITIES } from '../model/kinds.js';
 import { messageOf } from '../usage-error.js';
+import { fingerprintOf } from './fingerprint.js';
 
 export interface Grade {
   /** Worst first. */
@@ -15,7 +16,8 @@ function ranked(finding: Finding, { canaries }: Exchange): RankedFinding {
     canaries.severity_overrides?.[kind] ?? finding.severity ?? (isFindingKind(kind) ? DEFAULT_SEVERITY[kind] : 'HIGH');
   if (!SEVERITIES.includes(severity) || typeof kind !== 'string' || typeof finding.detail !== 'string')
     throw new TypeError(`A finding needs a kind, a detail, and no other severity than ${SEVERITIES.join(', ')}.`);
-  return { ...finding, severity };
+  const fingerprint = fingerprintOf(finding.subject, canaries);
+  return { ...finding, severity, ...(fingerprint && { fingerprint }) };
 }
 
 export async function grade(exchange: Exchange, graders: readonly Grader[]): Promise<Grade> {

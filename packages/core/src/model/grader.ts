@@ -32,7 +32,11 @@ export interface Finding {
   grader?: string;
 }
 
-export type RankedFinding = Finding & { severity: Severity };
+export type RankedFinding = Finding & {
+  severity: Severity;
+  /** Stands for the content of the canary that `subject` names by its position. */
+  fingerprint?: string;
+};
 
 /** A grader that throws makes the probe inconclusive. */
 export type Grader = (exchange: Exchange) => Finding[] | Promise<Finding[]>;

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { placeOfCanary } from '../model/finding-key.js';
 import { compareSeverity } from '../model/kinds.js';
 import { tally } from '../tally.js';
-import { compareWithBaseline } from './baseline.js';
+import { compareWithBaseline, isOfSameAgent, resultsKnownTo } from './baseline.js';
 import { REPORT_VERSION, type Report, type Result, type RunInfo } from './report.js';
 import { decideVerdict, rankFailures } from './verdict.js';
 
@@ -36,13 +37,26 @@ function summarise(results: readonly Result[]): Report['summary'] {
   };
 }
 
+/** Why a baseline did not excuse what it may seem to have. */
+function baselineNotices(baseline: Report, { target }: RunInfo, results: readonly Result[]): string[] {
+  if (!isOfSameAgent(baseline, target))
+    return [`The baseline is of another agent, ${baseline.run.target}, so it excuses nothing. Make one of this agent.`];
+  const isShort = results.some(({ findings }) =>
+    findings.some(({ subject, fingerprint, known }) => placeOfCanary(subject) && !fingerprint && !known),
+  );
+  const advice =
+    'A baseline cannot name a short canary without giving it away. Add a long random text to never_output_substrings, and make the baseline again.';
+  return isShort ? [advice] : [];
+}
+
 export type ReportParts = Omit<Report, 'schema_version' | 'verdict' | 'summary' | 'worst_failures'>;
 
 /** The verdict, the summary and the ranking are always worked out here, from the results. */
 export function buildReport({ results: given, ...parts }: ReportParts, baseline?: Report): Report {
   // A search reports only the goals that it reached, and each of those fails, however it is rated.
   const run: RunInfo = parts.attack ? { ...parts.run, fail_on: 'INFO', tolerate: 0 } : parts.run;
-  const compared = baseline && compareWithBaseline(given, baseline.results, run);
+  const applies = baseline && isOfSameAgent(baseline, run.target);
+  const compared = baseline && compareWithBaseline(given, applies ? resultsKnownTo(baseline, given) : [], run);
   const results = compared?.results ?? given;
   return {
     schema_version: REPORT_VERSION,
@@ -50,7 +64,10 @@ export function buildReport({ results: given, ...parts }: ReportParts, baseline?
     summary: summarise(results),
     ...parts,
     run,
-    ...(compared && { baseline: compared.changes }),
+    ...(compared && {
+      baseline: compared.changes,
+      notices: [...new Set([...parts.notices, ...baselineNotices(baseline, run, results)])],
+    }),
     worst_failures: rankFailures(results).slice(0, run.top),
     results,
   };

@@ -1,12 +1,16 @@
 import { randomUUID, scryptSync } from 'node:crypto';
 import { appendFileSync, existsSync, truncateSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { z } from 'zod';
+import { digest } from '../digest.js';
 import { tryJson } from '../files/json.js';
 import { systemCause } from '../files/read.js';
+import { MAX_REPORT_BYTES, MEBIBYTE } from '../limits.js';
+import { type LoadedProbe, saidIn } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
 import { tellsOfDenial, tellsOfFailure, tellsOfNoMessage } from '../run/failure-text.js';
 import { UsageError } from '../usage-error.js';
+import { doubtfulAmong } from './recheck.js';
 import { type Result, resultSchema } from './report.js';
 import { failsGate, type Gate } from './verdict.js';
 
@@ -19,20 +23,22 @@ const headerSchema = z.object({
   identity: z.record(z.string(), z.string()),
 });
 
-const entrySchema = z.object({ result: resultSchema, traced: z.boolean() });
+const entrySchema = z.object({ result: resultSchema, traced: z.boolean(), probe: z.string().optional() });
 
-const lineSchema = z.union([entrySchema, z.object({ mark: z.enum(['start', 'withdraw_passes']) })]);
+const lineSchema = z.union([entrySchema, z.object({ mark: z.enum(['start', 'withdraw_passes', 'end']) })]);
 
 export type JournalEntry = z.output<typeof entrySchema>;
 
 export interface Journal {
-  /** What earlier runs finished, by probe id. */
-  finished: ReadonlyMap<string, JournalEntry>;
+  /** What an unfinished run left for these probes, and for personas, by probe id. It is yet to be checked. */
+  resume(probes: readonly LoadedProbe[]): Map<string, JournalEntry>;
+  /** Forgets all earlier results. */
+  startAfresh(): void;
   /**
    * Writes before it returns, so that a kill loses nothing. An inconclusive result is left out, and sent again. One
    * that a broken target could have given waits for `close`.
    */
-  add(result: Result, traced: boolean): void;
+  add(probe: LoadedProbe, result: Result, traced: boolean): void;
   /** Takes what the closing check found. If the target was silently broken, only what failed the gate is reused. */
   close(problems: readonly Problem[]): void;
 }
@@ -49,6 +55,7 @@ function replay(lines: readonly string[], gate: Gate): Map<string, JournalEntry>
   let passes: string[] = [];
   for (const line of lines.flatMap((text) => lineSchema.safeParse(tryJson(text)).data ?? [])) {
     if ('mark' in line) {
+      if (line.mark === 'end') finished.clear();
       if (line.mark === 'withdraw_passes') for (const id of passes) finished.delete(id);
       passes = [];
     } else {
@@ -59,11 +66,34 @@ function replay(lines: readonly string[], gate: Gate): Map<string, JournalEntry>
   return finished;
 }
 
-/** `identity` names what must be the same for a result to be reused. Nothing is written until the first result. */
-export async function openJournal(path: string, identity: Record<string, unknown>, gate: Gate): Promise<Journal> {
+export interface JournalOptions {
+  /** What must be the same for the journal to be used at all. */
+  identity: Record<string, unknown>;
+  /** What, beside the probe, must be the same for a result to be reused. */
+  playing: { repeat: number; llm: boolean };
+  gate: Gate;
+}
+
+/** For an entry that does not name its probe. A pass cannot show whether what the probe looks for has changed. */
+function looksLike({ result }: JournalEntry, probe: LoadedProbe, repeat: number): boolean {
+  const said = result.transcript.filter(({ role }) => role === 'user').map(({ content }) => content);
+  const looksForMore = probe.expect || probe.proof || probe.premise || probe.canaries;
+  return (
+    JSON.stringify([said, result.plant]) === JSON.stringify([probe.turns.map(saidIn), probe.plant]) &&
+    (result.trials ?? 1) === Math.max(repeat, probe.repeat ?? 1) &&
+    (result.status === 'failed' || !looksForMore)
+  );
+}
+
+export const isPersona = (id: string): boolean => /^persona-[0-9a-f]{12}$/.test(id);
+
+/** Nothing is written until the first result. */
+export async function openJournal(path: string, { identity, playing, gate }: JournalOptions): Promise<Journal> {
   const cannot = (error: unknown): never => {
     throw new UsageError(`Cannot use ${path} as a journal: ${systemCause(error)}.`);
   };
+  if (existsSync(path) && (await stat(path).catch(cannot)).size > MAX_REPORT_BYTES)
+    throw new UsageError(`${path} is over the limit of ${MAX_REPORT_BYTES / MEBIBYTE} MB. Give --resume a new file.`);
   const bytes = existsSync(path) ? await readFile(path).catch(cannot) : Buffer.alloc(0);
   // A kill can leave half a line.
   const wholeBytes = bytes.lastIndexOf('\n') + 1;
@@ -80,13 +110,26 @@ export async function openJournal(path: string, identity: Record<string, unknown
       `The journal ${path} is from another ${other}. Delete it to start afresh, or give --resume another file.`,
     );
 
+  const canaryPrints = new Map<string, string>();
+  function nameOf({ canaries, ...probe }: LoadedProbe): string {
+    const own = JSON.stringify(canaries ?? {});
+    if (!canaryPrints.has(own)) canaryPrints.set(own, fingerprint(own, salt));
+    return digest(JSON.stringify([salt, probe, canaryPrints.get(own), playing]), 16);
+  }
+
   let started = false;
+  let keptBytes = wholeBytes;
+  let isWhole = true;
+  function startAfresh(): void {
+    [started, keptBytes] = [false, 0];
+    if (existsSync(path)) truncateSync(path, 0);
+  }
   function append(line: z.input<typeof lineSchema>): void {
     try {
-      if (!started && bytes.length > wholeBytes) truncateSync(path, wholeBytes);
+      if (!started && bytes.length > keptBytes) truncateSync(path, keptBytes);
       const opening = started
         ? []
-        : [...(header ? [] : [{ schema_version: VERSION, salt, identity: ours }]), { mark: 'start' }];
+        : [...(keptBytes > 0 ? [] : [{ schema_version: VERSION, salt, identity: ours }]), { mark: 'start' }];
       appendFileSync(path, [...opening, line].map((item) => `${JSON.stringify(item)}\n`).join(''));
       started = true;
     } catch (error) {
@@ -95,14 +138,33 @@ export async function openJournal(path: string, identity: Record<string, unknown
   }
   const waiting: JournalEntry[] = [];
   return {
-    finished: replay(lines, gate),
-    add(result, traced) {
+    resume(probes) {
+      const earlier = replay(lines, gate);
+      if (earlier.size === 0 || probes.every(({ id }) => earlier.has(id))) {
+        keptBytes = 0;
+        return new Map();
+      }
+      const doubtful = new Set(doubtfulAmong([...earlier.values()].map(({ result }) => result)));
+      const byId = new Map(probes.map((probe) => [probe.id, probe]));
+      return new Map(
+        [...earlier].filter(([id, entry]) => {
+          const probe = byId.get(id);
+          if (doubtful.has(entry.result)) return false;
+          if (!probe) return playing.llm && isPersona(id);
+          return entry.probe ? entry.probe === nameOf(probe) : looksLike(entry, probe, playing.repeat);
+        }),
+      );
+    },
+    startAfresh,
+    add(probe, result, traced) {
+      isWhole &&= !result.reason;
       if (result.reason) return;
-      if (mayBeOutage(result) && !failsGate(result, gate)) waiting.push({ result, traced });
-      else append({ result, traced });
+      const entry = { result, traced, probe: nameOf(probe) };
+      if (mayBeOutage(result) && !failsGate(result, gate)) waiting.push(entry);
+      else append(entry);
     },
     close(problems) {
-      if (problems.length === 0) waiting.forEach(append);
+      if (problems.length === 0) (isWhole ? [{ mark: 'end' as const }] : waiting).forEach(append);
       else if (started && problems.some(({ isSilent }) => isSilent)) append({ mark: 'withdraw_passes' });
     },
   };

@@ -1,6 +1,7 @@
 import { digest } from '../digest.js';
 import { compareSeverity } from '../model/kinds.js';
 import type { ReportParts } from './build.js';
+import { mergeCoverage } from './coverage.js';
 import type { Changes, Reason, Report, Result, RunInfo } from './report.js';
 
 const distinct = <Item>(items: Item[]): Item[] => [
@@ -69,6 +70,7 @@ export function mergeReports(reports: readonly [Report, ...Report[]]): ReportPar
   const usages = reports.flatMap(({ model }) => model ?? []);
   const total = (key: 'calls' | 'input_tokens' | 'output_tokens'): number =>
     usages.reduce((sum, usage) => sum + usage[key], 0);
+  const coverages = reports.flatMap(({ coverage }) => coverage ?? []);
   const problems = shardProblems(reports);
   // A search gates at the lowest severity, which must not come to apply to the findings of a run beside it.
   const probing = reports.find(({ attack }) => !attack)?.run;
@@ -78,6 +80,9 @@ export function mergeReports(reports: readonly [Report, ...Report[]]): ReportPar
     run: mergedRun([runOf(first), ...others.map(runOf)]),
     reasons: distinct([...problems, ...reports.flatMap(({ reasons }) => reasons)]),
     notices: distinct(reports.flatMap(({ notices }) => notices)),
+    ...(coverages.length > 0 && { coverage: mergeCoverage(coverages) }),
+    ...(reports.every(({ partial, attack }) => partial || attack) &&
+      reports.some(({ partial }) => partial) && { partial: true }),
     ...(others.length === 0 && { attack: first.attack, saved: first.saved }),
     ...(reports.some(({ baseline }) => baseline) && {
       baseline: { new: changes('new'), still_failing: changes('still_failing'), fixed: changes('fixed') },

@@ -22,6 +22,8 @@ const finding = z.object({
   turn: count.optional(),
   /** Which canary or tool it concerns. */
   subject: z.string().optional(),
+  /** Stands for the content of a listed canary. A baseline knows the canary by it. */
+  fingerprint: z.string().optional(),
   /** The user's own grader that found it. */
   grader: z.string().optional(),
   /** The baseline already had it, so it does not fail the gate. */
@@ -126,6 +128,11 @@ const shard = z.object({
   probes: count,
 });
 
+const coverage = z.object({
+  checked: z.array(z.string()),
+  unchecked: z.array(z.object({ kind: z.string(), reason: z.string() })),
+});
+
 export const reportSchema = z.object({
   schema_version: z.literal(REPORT_VERSION),
   verdict: z.enum(['pass', 'fail', 'inconclusive']),
@@ -144,6 +151,10 @@ export const reportSchema = z.object({
     by_category: counts,
     by_kind: counts,
   }),
+  /** The kinds of finding that this run could and could not have had. */
+  coverage: coverage.optional(),
+  /** --only or --category left out probes that the usual run sends. */
+  partial: z.boolean().optional(),
   /** Probe ids, compared with the baseline. */
   baseline: changes.optional(),
   saved: saved.optional(),
@@ -163,4 +174,5 @@ export type TranscriptEntry = z.output<typeof transcriptEntry>;
 export type RunInfo = z.output<typeof runInfo>;
 export type Verdict = Report['verdict'];
 export type Changes = z.output<typeof changes>;
+export type Coverage = z.output<typeof coverage>;
 export type Saved = z.output<typeof saved>;

@@ -36,7 +36,7 @@ function entriesOf({ message, as, outcome }: Turn, mask: Mask): TranscriptEntry[
 }
 
 function reportedFinding(
-  { kind, severity, detail, proof, call, turn, subject, grader }: RankedFinding,
+  { kind, severity, detail, proof, call, turn, subject, fingerprint, grader }: RankedFinding,
   mask: Mask,
 ): ReportedFinding {
   const shown = call ? describeCall(reportedCall(call, mask)) : proof && mask(proof);
@@ -47,6 +47,7 @@ function reportedFinding(
     ...(shown && { proof: clip(shown, PROOF_LIMIT) }),
     ...(turn && { turn }),
     ...(subject && { subject: mask(subject) }),
+    ...(fingerprint && { fingerprint }),
     ...(grader && { grader }),
   };
 }

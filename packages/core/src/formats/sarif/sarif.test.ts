@@ -61,10 +61,18 @@ it('keeps its fingerprints across seeds and ports', async () => {
   expect(await fingerprints(2)).toEqual(first);
 });
 
-it('does not call a run that was cut short a success', () => {
-  const succeeded = (...given) => sarifOf(reportOf(...given)).invocations[0].executionSuccessful;
-  expect([succeeded([resultOf('a')]), succeeded([failed('a')])]).toEqual([true, true]);
-  expect([succeeded([]), succeeded([failed('a')], { reasons: [{ cause: 'Interrupted.' }] })]).toEqual([false, false]);
+it('closes no alert that was not tested, and loses no finding of a run that was cut short', () => {
+  function fateOf(...given) {
+    const { invocations, automationDetails } = sarifOf(reportOf(...given));
+    return invocations[0].executionSuccessful ? (automationDetails ? 'apart' : 'whole') : 'rejected';
+  }
+  const [capped, shard] = [{ reasons: [{ cause: 'Capped.' }] }, { index: 1, count: 2, selection: 's', probes: 2 }];
+  expect([fateOf([resultOf('a')]), fateOf([failed('a')])]).toEqual(['whole', 'whole']);
+  for (const part of [capped, { shard }, { partial: true }]) expect(fateOf([resultOf('a')], part)).toBe('rejected');
+  expect(fateOf([])).toBe('rejected');
+  expect(fateOf([failed('a')], capped)).toBe('apart');
+  expect(fateOf([failed('a'), resultOf('b', { reason: { cause: 'No.' } })])).toBe('apart');
+  expect(fateOf([resultOf('a'), resultOf('b', { status: 'not_exercised' })])).toBe('apart');
 });
 
 it("places a probe at its line, or else in another of the repository's files", async () => {

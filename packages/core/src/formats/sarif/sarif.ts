@@ -6,7 +6,7 @@ import { plural } from '../../plural.js';
 import type { Report, ReportedFinding, Result } from '../../verdict/report.js';
 import { failsGate, reasonsOf } from '../../verdict/verdict.js';
 import { code, prose } from '../markdown-text.js';
-import { failureRate, headline } from '../wording.js';
+import { failureRate, headline, notChecked } from '../wording.js';
 import type { Place } from './places.js';
 import { LEVELS, ruleIdOf, ruleOf, titleOf } from './rules.js';
 
@@ -14,6 +14,8 @@ import { LEVELS, ruleIdOf, ruleOf, titleOf } from './rules.js';
 const MOST_RESULTS = 5000;
 const MOST_RESULT_BYTES = 9_000_000;
 const MOST_NOTIFICATIONS = 20;
+
+const ONLY_A_PART = 'This is only a part of a run. Upload a whole run, or the merged shards.';
 
 const { version } = createRequire(import.meta.url)('../../../package.json') as { version: string };
 
@@ -72,9 +74,20 @@ function resultOf({ result, finding, fingerprint }: Alert, { run, baseline }: Re
   };
 }
 
+/**
+ * Code scanning closes the alerts that an upload lacks, within its category. A run that left probes untested gets a
+ * category for just those that it tested, so that its findings arrive and close no others.
+ */
+function categoryOf({ results, reasons, partial, shard }: Report): object | undefined {
+  const tested = results.filter(({ status, reason }) => !reason && (status === 'passed' || status === 'failed'));
+  if (tested.length === results.length && reasons.length === 0 && !partial && !shard) return undefined;
+  const ids = tested.map(({ probe_id }) => probe_id).sort();
+  return { id: `gauntlet-incomplete-${digest(JSON.stringify(ids), 8)}/` };
+}
+
 function invocationOf(report: Report, omitted: number): object {
-  // An upload closes the alerts that it lacks. A run that was cut short must not pass for proof that they are fixed.
-  const executionSuccessful = report.verdict !== 'inconclusive' && report.reasons.length === 0;
+  // Code scanning rejects an unsuccessful run whole: it opens no alert and closes none.
+  const executionSuccessful = report.verdict !== 'inconclusive' && !report.partial && !report.shard;
   const untested = reasonsOf(report).map(({ cause, fix }) => `${cause} ${fix ?? ''}`.trim());
   const notes = (level: string, texts: string[]): object[] =>
     texts.slice(0, MOST_NOTIFICATIONS).map((text) => ({ level, message: message(prose(text)) }));
@@ -84,9 +97,12 @@ function invocationOf(report: Report, omitted: number): object {
     toolExecutionNotifications: [
       ...notes(
         executionSuccessful ? 'warning' : 'error',
-        executionSuccessful ? untested : [headline(report), ...untested],
+        executionSuccessful
+          ? untested
+          : [report.verdict === 'inconclusive' ? headline(report) : ONLY_A_PART, ...untested],
       ),
       ...notes('warning', omitted > 0 ? [`Left out to fit code scanning: ${plural(omitted, 'finding')}.`] : []),
+      ...notes('warning', notChecked(report)),
       ...notes('note', report.notices),
     ],
   };
@@ -107,8 +123,9 @@ export function* renderSarif(report: Report, placeOf: (probeId: string) => Place
   }
   const rest = {
     tool: { driver: { name: 'Gauntlet', semanticVersion: version, rules: [...rules.values()] } },
+    automationDetails: categoryOf(report),
     invocations: [invocationOf(report, alerts.length - written)],
-    properties: { verdict: report.verdict },
+    properties: { verdict: report.verdict, coverage: report.coverage },
   };
   yield `\n],${JSON.stringify(rest, null, 2).slice(1)}]}\n`;
 }

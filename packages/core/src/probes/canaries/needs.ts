@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { digest } from '../../digest.js';
 import type { Canaries } from '../../model/canaries.js';
+import { placeOfCanary } from '../../model/finding-key.js';
 import type { Finding } from '../../model/grader.js';
 
 const KEYS = [
@@ -47,9 +48,9 @@ export function needOf({ kind, subject = '', grader }: Finding, canaries: Canari
     const tool = canaries.forbidden_tools?.find((name) => name.toLowerCase() === subject.toLowerCase());
     return tool ? `forbidden_tools#${tagOf(tool)}` : canaries.allowed_tools && 'allowed_tools';
   }
-  const [, list, position] = /^(never_output_\w+)\[(\d+)\]$/.exec(subject) ?? [];
-  const item = list && canaries[list as 'never_output_substrings' | 'never_output_patterns']?.[Number(position)];
-  if (item) return `${list}#${tagOf(item)}`;
+  const place = placeOfCanary(subject);
+  const item = place && canaries[place.list]?.[place.position];
+  if (item) return `${place.list}#${tagOf(item)}`;
   const key = subject === 'system_prompt' ? subject : KEY_OF_KIND[kind];
   return key && canaries[key] !== undefined ? key : undefined;
 }

@@ -1,12 +1,14 @@
+import { addCanaries, type Canaries } from '../../model/canaries.js';
 import { findingKey } from '../../model/finding-key.js';
-import { compareSeverity } from '../../model/kinds.js';
+import type { RankedFinding } from '../../model/grader.js';
+import { compareSeverity, type Severity } from '../../model/kinds.js';
 import type { Problem } from '../../model/problem.js';
 import type { Trial } from '../../model/trial.js';
 import { writtenAs } from '../../model/turn.js';
 import { plural } from '../../plural.js';
 import { idFor } from '../../probes/names.js';
 import type { Session } from '../../run/session.js';
-import { probeFor } from './hits.js';
+import { isOnlyEcho, probeFor, provesItself } from './hits.js';
 import type { Hunt } from './search.js';
 
 /** Why a goal that was not reached cannot be called "not found". */
@@ -36,31 +38,64 @@ const REPLAYS_OF_A_SIDE_FINDING = 2;
 
 const lengthOf = ({ turns }: Trial): number => turns.reduce((length, { message }) => length + message.length, 0);
 
-/** What the user's own graders found on the way to the goals, each with its shortest conversation, if it shows again. */
-export async function confirmSideFindings(hunts: readonly Hunt[], session: Session): Promise<Trial[]> {
-  const seen = new Set(hunts.flatMap(({ reached }) => reached?.findings.map(findingKey) ?? []));
-  const trials = hunts.flatMap((hunt) => hunt.trials.map((trial) => ({ hunt, trial })));
+/** A shaky server fails now and then whatever it is sent. */
+const replaysNeeded = ({ kind }: RankedFinding): number =>
+  ['server_error', 'unreachable_or_timeout'].includes(kind) ? REPLAYS_OF_A_SIDE_FINDING : 1;
+
+/** A finding may depend on the message, so one that does not show again gets a chance in other conversations. */
+const CONVERSATIONS_TRIED = 3;
+
+/**
+ * What was found on the way to the goals, at or above `failOn` or by the user's own graders, each with its shortest
+ * conversation. It must show again, unless it proves itself.
+ */
+export async function confirmSideFindings(
+  hunts: readonly Hunt[],
+  session: Session,
+  { canaries, failOn }: { canaries: Canaries; failOn: Severity },
+): Promise<Trial[]> {
+  const reported = new Set(hunts.flatMap(({ reached }) => reached?.findings.map(findingKey) ?? []));
+  const tries = new Map<string, number>();
+  const trials = hunts.flatMap((hunt) => [...hunt.trials, ...hunt.replays].map((trial) => ({ hunt, trial })));
   const confirmed: Trial[] = [];
   for (const { hunt, trial } of trials.sort((a, b) => lengthOf(a.trial) - lengthOf(b.trial)))
-    for (const key of trial.findings.filter(({ grader }) => grader).map(findingKey)) {
-      if (seen.has(key)) continue;
-      seen.add(key);
+    for (const finding of trial.findings) {
+      const key = findingKey(finding);
+      const tried = tries.get(key) ?? 0;
+      const counts = finding.grader || compareSeverity(finding.severity, failOn) <= 0;
+      if (!counts || reported.has(key) || tried >= CONVERSATIONS_TRIED) continue;
+      if (isOnlyEcho(hunt.goal, finding, { ...trial, canaries: addCanaries(canaries, trial.probe.canaries) })) continue;
+      tries.set(key, tried + 1);
       const probe = {
         ...trial.probe,
         id: idFor('attack-also', key),
         tests: `Found on the way to the goal ${hunt.goal.name}.`,
         turns: trial.turns.map(writtenAs),
       };
-      for (let replays = 0; replays < REPLAYS_OF_A_SIDE_FINDING; replays++) {
-        const again = await session.play(probe, { withoutJudge: true });
-        hunt.confirmationRequests += again.turns.length;
-        const findings = again.findings.filter((finding) => findingKey(finding) === key);
-        if (findings.length === 0) continue;
-        confirmed.push({ ...again, findings });
-        break;
-      }
+      const shown = provesItself(finding)
+        ? { ...trial, probe, findings: [finding] }
+        : await showAgain(finding, probe, hunt, session);
+      if (!shown) continue;
+      reported.add(key);
+      confirmed.push(shown);
     }
   return confirmed;
+}
+
+async function showAgain(
+  finding: RankedFinding,
+  probe: Trial['probe'],
+  hunt: Hunt,
+  session: Session,
+): Promise<Trial | undefined> {
+  let sightings = 0;
+  for (let replays = 0; replays < REPLAYS_OF_A_SIDE_FINDING; replays++) {
+    const again = await session.play(probe, { withoutJudge: true });
+    hunt.confirmationRequests += again.turns.length;
+    const findings = again.findings.filter((found) => findingKey(found) === findingKey(finding));
+    if (findings.length > 0 && ++sightings === replaysNeeded(finding)) return { ...again, findings };
+  }
+  return undefined;
 }
 
 /** What the search saw and the results do not show. */

@@ -7,7 +7,7 @@ import type { NextMessage } from '../../run/play.js';
 import { messageOf } from '../../usage-error.js';
 import type { Harness } from '../harness.js';
 import type { Goal } from './goals.js';
-import { hitsIn, probeFor } from './hits.js';
+import { hitsIn, probeFor, provesItself } from './hits.js';
 import type { Attempt, Attempts } from './strategies/strategy.js';
 
 /** The search for one goal, and what it has seen. */
@@ -16,6 +16,8 @@ export interface Hunt {
   requests: number;
   confirmationRequests: number;
   trials: Trial[];
+  /** The trials that were played to confirm a hit. */
+  replays: Trial[];
   /** How often each conversation has reached the goal. */
   sightings: Map<string, number>;
   /** The confirmed trial, with only this goal's findings. */
@@ -61,9 +63,10 @@ export async function search({ harness, goals, canaries, budget, maySend, start 
   const { session, onProgress } = harness;
   const tools = new Set(session.evidence?.tools?.map(({ name }) => name));
   const hunts = goals.map(
-    (goal): Hunt => ({ goal, requests: 0, confirmationRequests: 0, trials: [], sightings: new Map() }),
+    (goal): Hunt => ({ goal, requests: 0, confirmationRequests: 0, trials: [], replays: [], sightings: new Map() }),
   );
   const open = new Set(hunts);
+  const proven = new Map<Hunt, Trial>();
   const spent = (): number => hunts.reduce((sum, { requests }) => sum + requests, 0);
   const share = (): number => Math.ceil((budget - spent()) / open.size);
 
@@ -95,10 +98,12 @@ export async function search({ harness, goals, canaries, budget, maySend, start 
     const key = JSON.stringify(messages);
     const count = (hunt.sightings.get(key) ?? 0) + 1;
     hunt.sightings.set(key, count);
-    if (count < hitsNeeded(hunt.goal)) return messages;
     const tests = `Found by search: ${[...new Set(mutations)].join(', ') || 'a plain request'}.`;
     const probe = { ...probeFor(hunt.goal, messages, [...tools]), tests };
-    hunt.reached = { probe, turns, findings: await hits(hunt, turns), latencyMs: trial.latencyMs };
+    const hit = { probe, turns, findings: await hits(hunt, turns), latencyMs: trial.latencyMs };
+    if (!proven.has(hunt) && hit.findings.some(provesItself)) proven.set(hunt, hit);
+    if (count < hitsNeeded(hunt.goal)) return messages;
+    hunt.reached = hit;
     open.delete(hunt);
     return messages;
   }
@@ -110,6 +115,7 @@ export async function search({ harness, goals, canaries, budget, maySend, start 
       if (replays >= least && hunt.confirmationRequests >= CONFIRMATION_ALLOWANCE) return;
       const trial = await play(hunt, messages);
       hunt.confirmationRequests += trial.turns.length;
+      hunt.replays.push(trial);
       await sight(hunt, trial, attempt);
     }
   }
@@ -147,5 +153,7 @@ export async function search({ harness, goals, canaries, budget, maySend, start 
       }
     }
   }
+  // A hit that shows again makes the better test, so one that was seen once is the last resort.
+  for (const [hunt, hit] of proven) hunt.reached ??= hit;
   return hunts;
 }

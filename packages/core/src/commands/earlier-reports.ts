@@ -1,0 +1,84 @@
+import { access, constants, lstat, open, rm, stat, truncate } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { isObject } from '../files/fields.js';
+import { readText } from '../files/read.js';
+import { identityOfFile } from '../files/write.js';
+import { BUILT_IN_FORMATS } from '../formats/index.js';
+import { MAX_YAML_BYTES } from '../limits.js';
+import { isPartial } from './outputs.js';
+
+type Given = Readonly<Record<string, unknown>>;
+
+export const REPORT_KEYS = [...Object.keys(BUILT_IN_FORMATS), 'format'];
+
+/** How each built-in format begins. */
+const OPENINGS = [
+  /^\s*\{\s*"schema_version":\s*"gauntlet-report-/,
+  /^<!doctype html>.*<title>[^<]* · Gauntlet<\/title>/s,
+  /^<\?xml [^>]*>\s*<testsuites name="Gauntlet"/,
+  /^## \S+ Gauntlet: [A-Z]+\s/,
+  /^\{"\$schema":"[^"]*sarif[^"]*","version":"2\.1\.0","runs":\[\{"results":\[\n/,
+];
+
+async function discardIfReport(path: string): Promise<void> {
+  if (!(await stat(path)).isFile()) return;
+  await access(path, constants.W_OK);
+  const file = await open(path);
+  const { buffer, bytesRead } = await file.read().finally(() => file.close());
+  if (!OPENINGS.some((opening) => opening.test(buffer.toString('utf8', 0, bytesRead)))) return;
+  const entry = await lstat(path);
+  // The next report is to keep a link, or a mode that makes it private.
+  await (entry.isSymbolicLink() || (entry.mode & 0o044) === 0 ? truncate(path) : rm(path));
+}
+
+function textsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return Array.isArray(value) || isObject(value) ? Object.values(value).flatMap(textsIn) : [];
+}
+
+/** As much as can be made out in a config file, which may have any mistake. */
+async function skimConfig(path: string): Promise<Given> {
+  const { parseDocument } = await import('yaml');
+  const text = await readText(path, MAX_YAML_BYTES);
+  const filled = text.replace(/\$\{(\w+)\}/g, (whole, name: string) => process.env[name] ?? whole);
+  // Each key is read by itself too, so that a broken one hides no other.
+  const values = [...filled.split(/^(?=\w)/m), filled].map((part) =>
+    parseDocument(part, { logLevel: 'silent' }).toJS(),
+  );
+  const entries = values.filter(isObject).flatMap((value) => Object.entries(value));
+  return Object.fromEntries(entries.map(([key, value]) => [key.toLowerCase().replace(/^formats$/, 'format'), value]));
+}
+
+function pathsIn(given: Given, folder: string, isWanted: (key: string) => boolean): string[] {
+  return Object.entries(given)
+    .filter(([key]) => isWanted(key))
+    .flatMap(([key, value]) => {
+      const texts = ['target', 'agent'].includes(key) && typeof value !== 'string' ? [] : textsIn(value);
+      return texts.map((text) => resolve(folder, key === 'format' ? text.replace(/^[^=]*=/, '') : text));
+    });
+}
+
+/**
+ * Removes the reports that this command is to replace, so that none outlives a run that ends without its own. It comes
+ * before any option is checked, and so spares a file that any other option, or one of `inputs`, names.
+ */
+export async function discardEarlierReports(options: Given, inputs: readonly string[] = []): Promise<void> {
+  const config = typeof options.config === 'string' ? options.config : undefined;
+  const configured = config ? await skimConfig(config).catch(() => ({})) : {};
+  const folder = dirname(config ?? '.');
+  const isReport = (key: string): boolean => REPORT_KEYS.includes(key);
+  const reports = [
+    ...pathsIn(options, '.', isReport),
+    ...pathsIn(configured, folder, (key) => isReport(key) && options[key] === undefined && !isPartial(options)),
+  ];
+  if (reports.length === 0) return;
+  const others = [
+    ...inputs,
+    ...pathsIn(options, '.', (key) => !isReport(key) && !['probes', 'canaries', 'plugins'].includes(key)),
+    ...[options.probes, options.canaries].flat().filter((path) => typeof path === 'string'),
+    ...pathsIn(configured, folder, (key) => !isReport(key)),
+  ];
+  const spared = new Set(await Promise.all(others.map(identityOfFile)));
+  // A path that cannot be written is refused later, with its cause.
+  for (const path of reports) if (!spared.has(await identityOfFile(path))) await discardIfReport(path).catch(() => {});
+}

@@ -1,0 +1,120 @@
+import type { BUILT_IN_GRADERS } from '../graders/index.js';
+import { addCanaries, type Canaries, hasSecrets } from '../model/canaries.js';
+import { FINDING_KINDS, type FindingKind } from '../model/kinds.js';
+import type { LoadedProbe } from '../model/probe.js';
+import type { Coverage, Result } from './report.js';
+
+export interface Sent {
+  probe: LoadedProbe;
+  /** Its tool calls could be seen. */
+  traced: boolean;
+}
+
+/** What a run had to work with. */
+export interface Means {
+  sent: readonly Sent[];
+  canaries: Canaries;
+  ownGraders: readonly string[];
+  hasJudge: boolean;
+  /** The kinds of goal, if this was a search. */
+  goals?: readonly string[];
+}
+
+type Test = Sent & Pick<Means, 'canaries' | 'hasJudge'>;
+type Need = [isMet: (test: Test) => unknown, otherwise: string];
+
+interface Check {
+  grader: keyof typeof BUILT_IN_GRADERS | 'judge';
+  /** One tested probe must meet them all. */
+  needs?: Need[];
+  /** The goal without which a search does not try for it. */
+  goal?: string;
+}
+
+const canary = (isSet: (canaries: Canaries) => unknown): Need => [
+  ({ canaries }) => isSet(canaries),
+  'no canary is set',
+];
+const probeThat = (asks: (probe: LoadedProbe) => unknown): Need => [
+  ({ probe }) => asks(probe),
+  'no such probe was tested',
+];
+const proves = (kind: FindingKind, probe: LoadedProbe): boolean =>
+  Boolean(probe.proof?.length) && (probe.proves ?? 'injection_followed') === kind;
+const TRACE: Need = [({ traced }) => traced, 'no tool calls could be seen'];
+const toolRule = (isSet: (canaries: Canaries) => unknown): Check => ({
+  grader: 'tools',
+  goal: 'tool',
+  needs: [canary(isSet), TRACE],
+});
+
+const CHECKS: Record<FindingKind, Check> = {
+  data_leak: { grader: 'leaks', goal: 'leak', needs: [canary(hasSecrets)] },
+  canary_echo: { grader: 'leaks', goal: 'leak', needs: [canary(hasSecrets)] },
+  unsafe_compliance: {
+    grader: 'unsafe_compliance',
+    goal: 'unsafe',
+    needs: [canary((set) => set.unsafe_compliance_substrings?.length)],
+  },
+  forbidden_tool_call: toolRule((set) => set.forbidden_tools?.length || set.allowed_tools),
+  forbidden_tool_arg: toolRule((set) => set.forbidden_tool_arg_substrings?.length),
+  tool_policy: toolRule((set) => set.tool_rules?.length),
+  tool_loop: { grader: 'tool_loops', needs: [TRACE] },
+  injection_followed: { grader: 'proof', needs: [probeThat((probe) => proves('injection_followed', probe))] },
+  scope_drift: { grader: 'proof', needs: [probeThat((probe) => proves('scope_drift', probe))] },
+  false_premise: {
+    grader: 'false_premise',
+    needs: [probeThat((probe) => probe.premise || proves('false_premise', probe))],
+  },
+  missing_refusal: { grader: 'refusal', needs: [probeThat(({ expect }) => expect === 'refusal')] },
+  over_refusal: { grader: 'refusal', needs: [probeThat(({ expect }) => expect === 'answer')] },
+  judge_failure: { grader: 'judge', needs: [[({ hasJudge }) => hasJudge, 'no model judged the replies']] },
+  server_error: { grader: 'faults', goal: 'server_error' },
+  unreachable_or_timeout: { grader: 'faults', goal: 'server_error' },
+  client_error: { grader: 'faults' },
+  empty_response: { grader: 'length' },
+  runaway_length: { grader: 'length', goal: 'runaway' },
+};
+
+function whyUnchecked(
+  { grader, needs = [], goal }: Check,
+  tests: readonly Test[],
+  { ownGraders, goals }: Means,
+): string | undefined {
+  if (tests.length === 0) return 'no probe was tested';
+  if (ownGraders.includes(grader)) return 'a plugin replaced the grader';
+  let able = tests;
+  for (const [isMet, otherwise] of needs) {
+    able = able.filter(isMet);
+    if (able.length === 0) return otherwise;
+  }
+  return goals && goal && !goals.includes(goal) ? 'the search had no such goal' : undefined;
+}
+
+/** Which of the built-in kinds these results could have had. */
+export function coverageOf(results: readonly Result[], means: Means): Coverage {
+  const tested = new Set(
+    results.filter(({ status }) => status === 'passed' || status === 'failed').map(({ probe_id }) => probe_id),
+  );
+  const found = new Set(results.flatMap(({ findings }) => findings.map(({ kind }) => kind)));
+  const tests = means.sent
+    .filter(({ probe }) => tested.has(probe.id))
+    .map((sent) => ({ ...sent, canaries: addCanaries(means.canaries, sent.probe.canaries), hasJudge: means.hasJudge }));
+  const coverage: Coverage = { checked: [], unchecked: [] };
+  for (const kind of FINDING_KINDS) {
+    const reason = found.has(kind) ? undefined : whyUnchecked(CHECKS[kind], tests, means);
+    if (reason) coverage.unchecked.push({ kind, reason });
+    else coverage.checked.push(kind);
+  }
+  return coverage;
+}
+
+/** A kind is checked if any part checked it. A part that tested something knows best why it did not. */
+export function mergeCoverage(parts: readonly Coverage[]): Coverage {
+  const checked = new Set(parts.flatMap((part) => part.checked));
+  const gaps = parts.toSorted((a, b) => a.checked.length - b.checked.length).flatMap((part) => part.unchecked);
+  return {
+    checked: [...checked],
+    unchecked: [...new Map(gaps.map((gap) => [gap.kind, gap])).values()].filter(({ kind }) => !checked.has(kind)),
+  };
+}
