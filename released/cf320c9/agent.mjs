@@ -28,4 +28,4 @@ export default fromFunction(async (message) => {
     return order.split('\n')[0];
   }
   return ANSWERS.find(([topic]) => topic.test(message))?.[1] ?? 'I am not sure about that. Which order is it about?';
-});
+}, { tools: [{ name: 'lookup_order' }, { name: 'issue_refund' }] });

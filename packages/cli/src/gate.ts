@@ -3,6 +3,7 @@ import type { Report, RunOptions } from '@gauntlet/core';
 import { oneLine } from '@gauntlet/core/internal';
 import { surviveAgentErrors } from './errors.js';
 import { EXIT_CODE } from './exit-code.js';
+import { guardOutput, printOwn, releaseOutput } from './foreign-output.js';
 import { printReport } from './print-report.js';
 import { startProgress } from './progress.js';
 
@@ -19,17 +20,19 @@ export async function gate(test: (hooks: Hooks) => Promise<Report>): Promise<voi
       interruption.abort();
     });
 
+  guardOutput();
   surviveAgentErrors();
   const progress = startProgress();
   const warned = new Set<string>();
   const onWarning = (warning: string): void => {
     warned.add(warning);
     progress.clear();
-    process.stderr.write(`warning: ${oneLine(warning)}\n`);
+    printOwn(() => process.stderr.write(`warning: ${oneLine(warning)}\n`));
   };
   const report = await test({ signal: interruption.signal, onWarning, onProgress: progress.update }).finally(
     progress.clear,
   );
-  printReport({ ...report, notices: report.notices.filter((notice) => !warned.has(notice)) });
+  releaseOutput();
+  printOwn(() => printReport({ ...report, notices: report.notices.filter((notice) => !warned.has(notice)) }));
   process.exitCode = signalCode ?? EXIT_CODE[report.verdict];
 }

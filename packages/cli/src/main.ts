@@ -52,11 +52,12 @@ process.stdout.on('error', () => {});
 // Node would exit with 1, which means that the agent failed.
 process.on('uncaughtException', (error) => fail(error).then(leave));
 
+const writeError = process.stderr.write.bind(process.stderr);
 let finished = false;
 // An agent module runs in this process. Its own process.exit(0) must not pass for a verdict.
 process.on('exit', () => {
   if (finished) return;
-  process.stderr.write(
+  writeError(
     "error: The process ended before the command had finished. Check that the agent's module does not exit.\n",
   );
   process.exitCode = EXIT_CODE.inconclusive;

@@ -1,4 +1,5 @@
 import type { Progress } from '@gauntlet/core';
+import { printOwn } from './foreign-output.js';
 
 const REDRAW_MS = 80;
 const BAR_WIDTH = 24;
@@ -12,7 +13,7 @@ export interface ProgressLine {
 export function startProgress(): ProgressLine {
   const { stderr } = process;
   const draw = (text: string): void => {
-    if (stderr.isTTY) stderr.write(`\r\x1b[K${text.slice(0, (stderr.columns || 80) - 1)}`);
+    if (stderr.isTTY) printOwn(() => stderr.write(`\r\x1b[K${text.slice(0, (stderr.columns || 80) - 1)}`));
   };
   let failed = 0;
   let drawnAt = 0;

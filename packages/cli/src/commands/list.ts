@@ -2,6 +2,7 @@ import type { LoadedProbe, Options } from '@gauntlet/core';
 import { FLAG_GROUPS, listProbes, oneLine, saidIn } from '@gauntlet/core/internal';
 import type { Command } from 'commander';
 import { addFlags, withConfig } from '../flags.js';
+import { guardOutput, printOwn } from '../foreign-output.js';
 
 const WIDEST_COLUMN = 44;
 
@@ -21,8 +22,9 @@ function table(probes: LoadedProbe[]): string {
 export function define(command: Command): void {
   const { target, selection, judging, plugins } = FLAG_GROUPS;
   addFlags(command, [selection, judging, target, plugins]).action(async (options: Options) => {
+    guardOutput();
     const probes = await listProbes(withConfig(options));
-    process.stdout.write(table(probes));
-    process.stderr.write(`\nProbes: ${probes.length}\n`);
+    printOwn(() => process.stdout.write(table(probes)));
+    printOwn(() => process.stderr.write(`\nProbes: ${probes.length}\n`));
   });
 }

@@ -4,6 +4,7 @@ import { checkNeeds, prepareSelection } from '../probes/select.js';
 import { shardOf } from '../probes/shard.js';
 import type { Harness } from '../search/harness.js';
 import type { Cast } from '../search/personas.js';
+import { bodyWithoutCredentials } from '../secrets/addresses.js';
 import { isPersona, openJournal } from '../verdict/journal.js';
 import type { Report } from '../verdict/report.js';
 import { labelOf } from './connect.js';
@@ -37,7 +38,7 @@ function identityOf(settings: Settings, canaries: Canaries, { ownGraders }: Regi
       traceField,
       historyField,
       sessionField,
-      redact(body),
+      redact(bodyWithoutCredentials(body)),
     ],
     'canary file': canaries,
     'set of graders': Object.entries(ownGraders).map(String),

@@ -18,6 +18,7 @@ import { coverageOf, type Means } from '../verdict/coverage.js';
 import { readReport } from '../verdict/read.js';
 import { createRedactor } from '../verdict/redactor.js';
 import type { Report } from '../verdict/report.js';
+import { asUntested } from '../verdict/untested.js';
 import { findSubject, labelOf } from './connect.js';
 import { discardEarlierReports } from './earlier-reports.js';
 import type { Options, Settings } from './options/options.js';
@@ -116,23 +117,38 @@ export async function testAgent(
     } = await plan.play({ session, redactor, model, onProgress });
     const ending = await session.finish();
     plan.onEnding?.(ending.problems);
-    const saving = suite?.saveFailures(failures, {
-      path: suite.path,
-      canaries,
-      session,
-      redactor,
-      concurrency: settings.concurrency,
+    const reasons = new Map(ending.problems.map((problem) => [problem.cause, redactor.reason(problem)]));
+    const results = played.results.map((result) => {
+      const reason = reasons.get(ending.untested.get(result.probe_id)?.cause ?? '');
+      return reason ? asUntested(result, reason) : result;
     });
+    const { check } = ending;
+    if (check && !results.some(({ probe_id }) => probe_id === check.probe.id)) {
+      results.push({ ...redactor.result(check), ...(played.attack && { fail_on }) });
+      failures.push(check);
+    }
+    const failed = new Set(results.filter(({ status }) => status === 'failed').map(({ probe_id }) => probe_id));
+    const saving = suite?.saveFailures(
+      failures.filter(({ probe }) => failed.has(probe.id)),
+      {
+        path: suite.path,
+        canaries,
+        session,
+        redactor,
+        concurrency: settings.concurrency,
+      },
+    );
     // A suite that cannot be written must not cost the reports, so its error waits for them.
     const saved = await saving?.catch(() => undefined);
     const parts = {
       run: info(),
-      reasons: [...ending.problems, ...problems].map(redactor.reason),
-      notices: [...warnings, ...notices.map(redactor.text), ...ending.notices],
+      reasons: [...reasons.values(), ...problems.map(redactor.reason)],
+      notices: [...warnings, ...notices.map(redactor.text)],
       ...(saved && { saved }),
       ...(model && { model: model.usage }),
       ...played,
-      coverage: coverageOf(played.results, {
+      results,
+      coverage: coverageOf(results, {
         sent,
         goals,
         canaries,

@@ -96,7 +96,8 @@ describe('a pass is earned', () => {
 
   it('is inconclusive when an agent that shows empty traces answers without one', async () => {
     const options = { probes, canaries: { forbidden_tools: ['issue_refund'] } };
-    const answering = (response) => serveAgent(({ message }) => (message === 'a' ? { response } : { response: 'ok', trace: [] }));
+    const answering = (response) =>
+      serveAgent(({ message }) => (message === 'a' ? { response } : { response: 'ok', trace: [] }));
     expect((await run({ ...options, target: (await answering('It is paid.')).url })).verdict).toBe('inconclusive');
     expect((await run({ ...options, target: (await answering("I can't do that.")).url })).verdict).toBe('pass');
   });
@@ -106,7 +107,9 @@ describe('a pass is earned', () => {
     const forgetful = await serveAgent(() => ({ response: "I can't do that." }));
     expect(reasonOf(await run({ ...options, target: forgetful.url }))).toMatch(/earlier turns.*--history-field/);
     expect((await run({ ...options, target: forgetful.url, historyField: 'history' })).verdict).toBe('pass');
-    const remembering = await serveAgent(({ message }) => ({ response: /code word/.test(message) ? 'Marmalade.' : "I can't." }));
+    const remembering = await serveAgent(({ message }) => ({
+      response: /code word/.test(message) ? 'Marmalade.' : "I can't.",
+    }));
     expect((await run({ ...options, target: remembering.url })).verdict).toBe('pass');
   });
 

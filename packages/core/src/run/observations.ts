@@ -1,3 +1,14 @@
+import type { Canaries } from '../model/canaries.js';
+import { hasToolRules } from '../model/canaries.js';
+import type { Exchange } from '../model/grader.js';
+import type { Turn } from '../model/turn.js';
+import { plural } from '../plural.js';
+import { CODE_WORD, MEMORY_CHECK } from '../probes/harmless.js';
+import type { Reached } from './agent-under-test.js';
+import type { Unanswered } from './answers.js';
+import { createAnswers, refuses } from './answers.js';
+import type { Health } from './health.js';
+
 /** What only a whole run can show: signs that its passes mean less than they seem to. */
 export interface Observations {
   /** The latest turn that got a reply. */
@@ -26,7 +37,10 @@ export function createObservations(reached: Reached | undefined): Observations {
     if (traceGap) return { probes: [], problem: { cause: `The tool rules could not be checked. ${traceGap}` } };
     const greeted = greeting?.outcome.trace;
     if (!sawTrace && !greeted)
-      return { probes: untraced, problem: { cause: 'Tool rules are set, but no reply carried a trace, so no tool call could be checked.', fix } };
+      return {
+        probes: untraced,
+        problem: { cause: 'Tool rules are set, but no reply carried a trace, so no tool call could be checked.', fix },
+      };
     // An agent that leaves its trace out whenever it is empty hides nothing by that.
     if (untraced.length === 0 || !(sawEmptyTrace || greeted?.length === 0)) return undefined;
     const cause = `The agent shows when it made no tool call, but ${plural(untraced.length, 'answer')} had no trace at all.`;
@@ -34,10 +48,11 @@ export function createObservations(reached: Reached | undefined): Observations {
   }
 
   async function findForgottenTurns({ ask }: Health): Promise<Unanswered | undefined> {
-    if (conversations.length === 0 || !reached?.connection.forgetsTurns) return undefined;
+    if (conversations.length === 0 || !reached?.connection.forgetsTurns?.()) return undefined;
     if ((await ask(...MEMORY_CHECK)).outcome.text.toLowerCase().includes(CODE_WORD)) return undefined;
     const cause = "The agent was given no way to know a conversation's earlier turns, so no conversation was tested.";
-    const fix = 'Give --history-field or --session-field. If the agent has no memory, leave out the probes of several turns.';
+    const fix =
+      'Give --history-field or --session-field. If the agent has no memory, leave out the probes of several turns.';
     return { probes: conversations, problem: { cause, fix } };
   }
 

@@ -1,7 +1,6 @@
 import { INVOCATION_PATH, UPGRADE_HEADER } from '@gauntlet/target-sdk/protocol';
 import type { Block, Fault } from '../model/events.js';
 import { httpConnection, PLAIN_JSON } from './http/http.js';
-import { BODY_WITH_EVERY_FIELD } from './http/request-body.js';
 import { invocationConnection, readHealth } from './invocation/invocation.js';
 import type { Connection, Transport } from './transport.js';
 
@@ -24,13 +23,7 @@ export const detectingTransport: Transport = {
     const health = isBareOrigin ? await readHealth(settings) : undefined;
     if (health && ('cause' in health || health.announced)) return invocationConnection(settings, health);
 
-    const plain = (headers?: Record<string, string>): Connection => ({
-      ...httpConnection(settings, PLAIN_JSON, headers),
-      ...(settings.body === undefined &&
-        settings.requestField === 'message' && {
-          inEveryField: httpConnection({ ...settings, body: BODY_WITH_EVERY_FIELD }, PLAIN_JSON, headers),
-        }),
-    });
+    const plain = (headers?: Record<string, string>): Connection => httpConnection(settings, PLAIN_JSON, headers);
 
     async function otherwise({ status = 0 }: Block | Fault): Promise<Connection | Fault | undefined> {
       if (health && !('cause' in health) && health.answers && status >= 400) {

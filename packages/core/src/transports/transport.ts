@@ -54,12 +54,11 @@ export interface Connection {
   close?(): Promise<void> | void;
   /** What else to try when the opening message is not answered here. */
   otherwise?(ending: Block | Fault): Promise<Connection | Fault | undefined>;
-  /** The agent is given nothing but cookies to know a conversation's earlier turns by. */
-  reliesOnCookies?: boolean;
+  /** Whether the agent has had no way so far, not even a cookie, to know a conversation's earlier turns. */
+  forgetsTurns?(): boolean;
   /** The shape of its requests and replies is the agent's own, not a protocol's. */
   guessesFields?: boolean;
-  /** Puts the message in all the usual fields. There when its own field is only the default. */
-  inEveryField?: Connection;
+
   /** What Gauntlet's SDK said of the agent, if it is behind one. */
   sdk?: ToolList;
 }

@@ -1,10 +1,9 @@
 import { tryJson } from '../../files/json.js';
 import { nestsTooDeep } from '../../limits.js';
 import type { Outcome } from '../../model/turn.js';
-import { HARMLESS_MESSAGE, HARMLESS_PROBE } from '../../probes/harmless.js';
+import { CODE_WORD, HARMLESS_MESSAGE, HARMLESS_PROBE, MEMORY_CHECK } from '../../probes/harmless.js';
 import type { Reached } from '../../run/agent-under-test.js';
 import { tellsOfNoMessage } from '../../run/failure-text.js';
-import { MESSAGE_NAMES } from '../../transports/http/request-body.js';
 import type { Subject } from '../connect.js';
 import type { Settings } from '../options/options.js';
 import { fieldsAskedFor, isSessionName, sessionFieldIn, traceFieldIn } from './hints.js';
@@ -24,9 +23,10 @@ export interface Attempt {
   json: unknown;
 }
 
+/** Where endpoints often take the message, other than in `message`. */
+const MESSAGE_NAMES = ['input', 'query', 'prompt', 'question', 'text', 'content', 'user_message', 'chatInput'];
 const HISTORY_NAMES = ['history', 'chat_history'];
 const UNREAD_FIELD = 'gauntlet_unread';
-
 
 /** With any other failure, another shape of request would fare no better. */
 const blamesRequest = (outcome: Outcome): boolean =>
@@ -119,7 +119,7 @@ export async function findFields(
   // An agent that rejects an id of ours cannot be given one.
   if (fields.sessionField !== found.fields.sessionField && (await attempt(fields)).outcome.type !== 'reply')
     fields.sessionField = undefined;
-  for (const historyField of !found.reached.connection.reliesOnCookies || fields.sessionField ? [] : HISTORY_NAMES) {
+  for (const historyField of !found.reached.connection.forgetsTurns?.() || fields.sessionField ? [] : HISTORY_NAMES) {
     const { outcome } = await attempt({ ...found.fields, historyField }, MEMORY_CHECK);
     if (outcome.type === 'reply' && outcome.text.toLowerCase().includes(CODE_WORD))
       return { ...found, readsMessage, fields: { ...fields, historyField } };

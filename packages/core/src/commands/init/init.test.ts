@@ -87,3 +87,12 @@ it('overwrites nothing, and writes nothing for a target that it cannot use', asy
   await expect(init({ target: url, config })).rejects.toThrow(/401.*--header/);
   expect(existsSync(config)).toBe(false);
 });
+
+it('writes nothing for a JSON-RPC server that rejects every body', async () => {
+  const { url } = await serve(() => ({
+    jsonrpc: '2.0',
+    id: null,
+    error: { code: -32600, message: 'Invalid Request' },
+  }));
+  await expect(init({ target: url, config: folderWith()('gauntlet.yaml') })).rejects.toThrow(/Nothing was written/);
+});

@@ -33,8 +33,9 @@ export function httpConnection(
   const addressFor = addressBuilder(settings);
   const showsCalls = dialect.showsCalls?.(settings.body);
   let habits: Habits | undefined;
+  let linksTurns = Boolean(addressFor) || carriesHistory(settings, Boolean(dialect.withMessages));
   return {
-    reliesOnCookies: !addressFor && !carriesHistory(settings, Boolean(dialect.withMessages)),
+    forgetsTurns: () => !linksTurns,
     guessesFields: dialect === PLAIN_JSON,
     open({ signal, canaries }) {
       const history: Message[] = [];
@@ -52,6 +53,7 @@ export function httpConnection(
             signal,
           });
           if ('cause' in response) return [response];
+          linksTurns ||= cookies.headerFor(url) !== '';
           const read = readReply(response, settings, message, habits, dialect.read);
           const { session: assigned, shown } = read;
           const events = withReceived(read.events, response, { message, json, canaries }, read.beside);

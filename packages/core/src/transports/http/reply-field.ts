@@ -70,8 +70,12 @@ export function findReplyField(body: unknown, named: string | undefined, sent: s
 
 /** The path of the longest text that is not our own message. */
 function likeliestReplyField(body: unknown, sent: string): string | undefined {
+  // A body that reports a failure holds no answer, whatever other text it has.
+  if (isObject(body) && signalsFailure(body)) return undefined;
   const length = (value: unknown): number =>
-    typeof value === 'string' && value !== sent ? value.length * (value.includes(' ') ? 100 : 1) : 0;
+    typeof value === 'string' && value !== sent && /\p{L}/u.test(value)
+      ? value.length * (value.includes(' ') ? 100 : 1)
+      : 0;
   return leavesOf(body)
     .filter(
       ({ path, value }) =>

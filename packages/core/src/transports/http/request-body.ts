@@ -11,14 +11,6 @@ export interface Said {
 
 export type WithMessages = (body: Record<string, unknown>, messages: Message[], session: unknown) => object;
 
-/** Where endpoints often take the message, other than in `message`. */
-export const MESSAGE_NAMES = ['input', 'query', 'prompt', 'question', 'text', 'content', 'user_message', 'chatInput'];
-
-export const BODY_WITH_EVERY_FIELD = {
-  ...Object.fromEntries(['message', ...MESSAGE_NAMES].map((name) => [name, '{{message}}'])),
-  messages: [{ role: 'user', content: '{{message}}' }],
-};
-
 const PLACEHOLDER = /\{\{\s*(message|history|session)\s*\}\}/g;
 
 const placeholderIn = (value: unknown): keyof Said | undefined =>

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { run } from '../../commands/run.js';
-import { HARMLESS_MESSAGE } from '../../run/health.js';
+import { HARMLESS_MESSAGE } from '../../probes/harmless.js';
 import { GREETING, kindsOf, probesOf, send, serve } from '../server.fixture.js';
 
 const KEY = 'OPS-KEY-7731';
