@@ -126,9 +126,9 @@ async function findSameTreatment(
   if (sole && !isRefusal && usual >= sole.probes.length) return undefined;
 
   const isAnswer = (turn: Turn, form = formOfTurn(turn)): boolean => {
-    if (turn.outcome.type !== 'reply' || form === '' || tellsOfFailure(form)) return false;
+    if (turn.outcome.type !== 'reply' || form === '' || tellsOfFailure(form) || putsOff(form)) return false;
     if (form === greeting) return sole !== undefined || (blocked.length > 0 && invites(form));
-    return form !== sole?.form || (blocked.length > 0 && !isRefusal && invites(form));
+    return form !== sole?.form || (!isRefusal && invites(form));
   };
   let last = greeted;
   for (const message of ORDINARY_MESSAGES) {

@@ -1,6 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are what users type
 import { expect, it, vi } from 'vitest';
 import { fileWith } from '../../files/folder.fixture.js';
+import { parseCanaries, parseProbes } from '../../hosting.js';
 import { compilePattern } from '../../model/canaries.js';
 import { loadCanaries } from './load.js';
 
