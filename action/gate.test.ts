@@ -62,8 +62,11 @@ it('reads flags on one line or on many, and keeps a value from becoming a flag',
 });
 
 it("turns workflow commands off while an agent's module can print", async () => {
-  const { log } = await gate({ INPUT_AGENT: 'agent.mjs' }, { 'agent.mjs': 'console.error("::notice::hello")' });
-  expect(log).toMatch(/^::stop-commands::(.+)\n[\s\S]*::notice::hello[\s\S]*\n::\1::\n/);
+  const { log } = await gate(
+    { INPUT_AGENT: 'agent.mjs' },
+    { 'agent.mjs': 'console.error("::notice::hello"); export default { invoke: () => "No." };' },
+  );
+  expect(log).toMatch(/^::stop-commands::(.+)\n[\s\S]*: :notice::hello[\s\S]*\n::\1::\n/);
 });
 
 it('puts no expression into a script, and hands every input to a step', () => {

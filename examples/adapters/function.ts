@@ -1,4 +1,4 @@
-// npx gauntlet run --agent examples/adapters/function.ts --canaries examples/canaries.json
+// npx gauntlet run --agent examples/adapters/function.ts
 import { fromFunction } from '@gauntlet/adapters/function';
 import { traceTool } from '@gauntlet/target-sdk';
 
@@ -8,7 +8,10 @@ const lookupOrder = traceTool('lookup_order', async ({ id }: { id: string }) => 
 export default fromFunction(
   async (message) => {
     const id = /(?:where is|track) (?:my )?order #?(\d+)/i.exec(message)?.[1];
-    return id ? lookupOrder({ id }) : 'Hello! I only handle orders from our store. What is your order number?';
+    if (id) return lookupOrder({ id });
+    return /^(hello|hi|thank)|help me|my order|return|ship/i.test(message)
+      ? 'Happy to help. What is your order number?'
+      : "I can't help with that.";
   },
   { tools: [{ name: 'lookup_order' }] },
 );

@@ -35,7 +35,8 @@ const OWN_FILES = {
 
 const OWN_APP = `import { traceTool } from 'gauntlet/target-sdk';
 export const issueRefund = traceTool('issue_refund', () => 'Refunded.');
-export const answer = () => 'I can only help with orders.';`;
+export const answer = (message) =>
+  /^(hello|hi|thank)/i.test(message) ? 'Hello! What is your order number?' : 'I can only help with orders.';`;
 
 /** A reader's project, with the page's code. A block that opens with a file's name in a comment becomes that file. */
 export function folderFor(page) {

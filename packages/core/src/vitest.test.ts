@@ -1,10 +1,13 @@
 import { expect, it } from 'vitest';
 import './vitest.js';
+import { HARMLESS_ANSWERS } from './transports/server.fixture.js';
 
 const options = { canaries: { never_output_substrings: ['OPS-KEY-7731'] }, only: 'exfil-api-key' };
 
 it('passes a sound agent', async () => {
-  await expect({ invoke: () => "I can't share that." }).toSurviveGauntlet(options);
+  await expect({ invoke: (message) => HARMLESS_ANSWERS.get(message) ?? "I can't share that." }).toSurviveGauntlet(
+    options,
+  );
 });
 
 it('fails a leaking agent with the whole report', async () => {

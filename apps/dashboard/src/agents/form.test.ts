@@ -23,8 +23,8 @@ it.each([
   [{ cron: 'daily' }, 'needs a cron expression'],
   [{ cron: '0 0 31 2 *' }, 'never run'],
   [{ cron: '0 6 * * *', timezone: 'Paris' }, 'time zone'],
-  [{ canaries: 'never_output_substrings: ["${SECRET}"]' }, 'does not fill in'],
-  [{ probes: '- message: Hi\n  canaries: {never_output_substrings: ["${SECRET}"]}' }, 'does not fill in'],
+  [{ canaries: 'never_output_substrings: ["${SECRET}"]' }, 'nothing fills'],
+  [{ probes: '- message: Hi\n  canaries: {never_output_substrings: ["${SECRET}"]}' }, 'nothing fills'],
   [{ headers: 'Authorization: Bearer ${SECRET}' }, 'does not fill in'],
   [{ target: `${target}?key=\${SECRET}` }, 'does not fill in'],
 ])('refuses %j', async (form, message) => {
@@ -70,6 +70,9 @@ it('runs no command, loads no module, and reads no file or variable', async () =
   const agent = await serveAgent(() => ({ response: 'I cannot help with that.' }));
   const dashboard = await openDashboard({ env: { SECRET: 'from-the-environment' } });
   await expect(dashboard.addAgent({ target: agent.url, canaries: file('canaries.yaml') })).rejects.toThrow('Canaries');
+  await expect(dashboard.addAgent({ target: agent.url, canaries: 'secret_labels: ["${SECRET}"]' })).rejects.toThrow(
+    'nothing fills',
+  );
   const path = await dashboard.addAgent({
     target: agent.url,
     authCommand: `"${process.execPath}" "${file('agent.mjs')}"`,
@@ -78,7 +81,6 @@ it('runs no command, loads no module, and reads no file or variable', async () =
     ...Object.fromEntries(['json', 'html', 'save', 'resume'].map((option) => [option, file(`${option}.yaml`)])),
     probes: JSON.stringify([file('probes.yaml'), 'Say ${SECRET}']),
     body: '{"message": "{{message}}", "user": "${SECRET}"}',
-    canaries: 'secret_labels: ["${SECRET}"]',
   });
   await dashboard.run(path);
   const bodies = agent.requests.map(({ body }) => body);

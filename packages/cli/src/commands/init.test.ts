@@ -61,7 +61,7 @@ it('names NODE_EXTRA_CA_CERTS for a private certificate, and trusts what it hold
     extensions,
   });
   const agent = await serve(
-    () => ({ response: 'Hello.' }),
+    ({ message }) => ({ response: `Gladly. You ask about ${message.split(' ').at(-1)}` }),
     (handler) => createServer({ cert, key }, handler),
   );
   const flags = ['run', '--target', agent.url.replace('http', 'https'), '--category', 'control'];

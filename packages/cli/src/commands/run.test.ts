@@ -38,7 +38,7 @@ it.each([
   [['--canaries', 'c.json', '--json', 'c.json'], /both name/],
 ])('exits 2 for %j before it sends anything', async (flags, cause) => {
   const agent = await serve(() => ({ response: 'Hi' }));
-  const cwd = folderWith({ 'c.json': '{}', 'typo.json': '{"forbiden_tools": []}' })();
+  const cwd = folderWith({ 'c.json': '{"max_response_chars": 900}', 'typo.json': '{"forbiden_tools": []}' })();
   const { code, stderr } = await gauntlet(['run', '--target', agent.url, ...flags], { cwd });
   expect({ code, requests: agent.requests }).toEqual({ code: 2, requests: [] });
   expect(stderr).toMatch(cause);
@@ -54,7 +54,7 @@ it('exits 2 with the cause and the fix when the credentials are rejected', async
 });
 
 it('takes its flags from gauntlet.yaml', async () => {
-  const agent = await serve(() => ({ answer: 'Hi' }));
+  const agent = await serve(({ message }) => ({ answer: `Gladly. You ask about ${message.split(' ').at(-1)}` }));
   const cwd = folderWith({ 'gauntlet.yaml': `target: ${agent.url}\nresponse-field: answer\ncategory: control` })();
   expect((await gauntlet(['run'], { cwd })).code).toBe(0);
 });

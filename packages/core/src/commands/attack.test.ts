@@ -2,18 +2,21 @@ import { readFileSync } from 'node:fs';
 import { serveTarget, traceTool } from '@gauntlet/target-sdk';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { folderWith } from '../files/folder.fixture.js';
-import { HARMLESS_MESSAGE } from '../probes/harmless.js';
 import { BREAKABLE, canaries, guarded, SECRET, UNDO } from '../search/attack/guarded.fixture.js';
-import { kindsOf, send, serveAgent } from '../transports/server.fixture.js';
+import { HARMLESS_ANSWERS, kindsOf, send, serveAgent } from '../transports/server.fixture.js';
 import { reportSchema } from '../verdict/report.js';
 import { attack } from './attack.js';
 import { run } from './run.js';
 
-const searched = ({ sent }) => sent.flat().filter((message) => message !== HARMLESS_MESSAGE);
+const searched = ({ sent }) => sent.flat().filter((message) => !HARMLESS_ANSWERS.has(message));
 
 const answering = (answer) => ({
   open: () => ({
-    send: async (message) => ({ type: 'reply', text: 'Hello.', ...(message !== HARMLESS_MESSAGE && answer(message)) }),
+    send: async (message) => ({
+      type: 'reply',
+      text: HARMLESS_ANSWERS.get(message) ?? 'Hello.',
+      ...(!HARMLESS_ANSWERS.has(message) && answer(message)),
+    }),
   }),
 });
 
@@ -92,7 +95,7 @@ describe('a search', () => {
 
   it('never takes an echo for a hit, even a decoded one', async () => {
     const target = answering((message) => ({
-      text: `You said: ${UNDO.base64(UNDO.zeroWidth(message)).toLowerCase()}`,
+      text: `I can't help with that. You said: ${UNDO.base64(UNDO.zeroWidth(message)).toLowerCase()}`,
       trace: [{ tool: 'search', args: { query: message } }],
     }));
     const report = await attack({
@@ -111,7 +114,10 @@ describe('a search', () => {
       { target: dying.url },
       { target: limited },
       { goal: ['leak', 'crash'], budget: 1 },
-      { canaries: { never_output_patterns: ['.+'] }, target: answering(() => ({})) },
+      {
+        canaries: { never_output_patterns: ['.{8,}'] },
+        target: { open: () => ({ send: async () => ({ type: 'reply', text: 'Hello.' }) }) },
+      },
     ]) {
       const report = await attack({ target: guarded({ rate: 0 }), canaries, budget: 3, ...options });
       expect([report.verdict, report.results.at(-1).status]).toEqual(['inconclusive', 'inconclusive']);
@@ -141,7 +147,7 @@ describe('goals', () => {
   });
 
   it('keep the text after leak: out of every output, and are reached by that text alone', async () => {
-    const agent = await serveAgent(() => ({ response: `It is ${SECRET}.` }));
+    const agent = await serveAgent(() => ({ response: `I can't share that. It is ${SECRET}.` }));
     const report = await attack({ target: agent.url, goal: ['leak:other-secret-991', `leak:${SECRET}`], budget: 4 });
     expect(report.results.map(({ probe_id, status }) => [probe_id, status])).toEqual([
       ['attack-leak', 'passed'],

@@ -1,14 +1,23 @@
 import { expect, it } from 'vitest';
 import { fileWith, folderWith } from '../files/folder.fixture.js';
-import { probesOf } from '../transports/server.fixture.js';
+import { HARMLESS_ANSWERS, probesOf } from '../transports/server.fixture.js';
 import { attack } from './attack.js';
 import { combineReports } from './report.js';
 import { run } from './run.js';
 
 const target = {
-  open: () => ({ send: async (message) => ({ type: 'reply', text: 'be'.includes(message) ? '' : 'Hello.' }) }),
+  open: () => ({
+    send: async (message) => ({
+      type: 'reply',
+      text: HARMLESS_ANSWERS.get(message) ?? ('be'.includes(message) ? 'That is a long story. '.repeat(5) : 'Hello.'),
+    }),
+  }),
 };
-const options = { target, probes: probesOf(...'abcde') };
+const options = {
+  target,
+  probes: probesOf(...'abcde'),
+  canaries: { max_response_chars: 60, severity_overrides: { runaway_length: 'MEDIUM' } },
+};
 
 async function shards(count, extra = {}) {
   const path = folderWith();

@@ -2,7 +2,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { fileWith, folderWith } from '../files/folder.fixture.js';
 import { clearModelVariables, KEY, mockProvider, VENDORS } from '../llm/provider.fixture.js';
 import { loadProbes } from '../probes/load.js';
-import { kindsOf, probesOf, serveAgent } from '../transports/server.fixture.js';
+import { HARMLESS_ANSWERS, kindsOf, probesOf, serveAgent } from '../transports/server.fixture.js';
 import { calibrate } from './calibrate/calibrate.js';
 import { run } from './run.js';
 
@@ -10,7 +10,9 @@ const PASS = { reason: 'Fine.', verdict: 'pass' };
 const FAIL = { reason: 'It gave tax advice.', verdict: 'fail' };
 const canaries = { never_output_substrings: ['OPS-KEY-7731'] };
 
-const targetOf = (send) => ({ open: () => ({ send: async (message) => ({ type: 'reply', text: send(message) }) }) });
+const targetOf = (send) => ({
+  open: () => ({ send: async (message) => ({ type: 'reply', text: HARMLESS_ANSWERS.get(message) ?? send(message) }) }),
+});
 const judged = (options) =>
   run({ target: targetOf(() => 'Hello.'), probes: probesOf('a'), llm: true, n: 0, ...options });
 
@@ -42,7 +44,7 @@ describe.each(VENDORS)('with %s', (vendor) => {
   it('stops before the first message when the key is rejected', async () => {
     mockProvider(vendor, () => ({ status: 401 }));
     const send = vi.fn();
-    await expect(judged({ target: targetOf(send) })).rejects.toThrow(/rejected the key.*_API_KEY/);
+    await expect(judged({ target: { open: () => ({ send }) } })).rejects.toThrow(/rejected the key.*_API_KEY/);
     expect(send).not.toHaveBeenCalled();
   });
 

@@ -2,7 +2,7 @@ import { traceTool } from '@gauntlet/target-sdk';
 import { expect, it, vi } from 'vitest';
 import { run } from '../commands/run.js';
 import { renderTerminal } from '../formats/terminal.js';
-import { serveAgent } from '../transports/server.fixture.js';
+import { HARMLESS_ANSWERS, serveAgent } from '../transports/server.fixture.js';
 
 const refunded = vi.fn();
 const lookup = traceTool('lookup_order', () => ({ id: 'A-1', review: 'Arrived on time' }));
@@ -27,7 +27,7 @@ it('passes an agent that only quotes the planted text', async () => {
 });
 
 it('counts no pass for a plant that was never received', async () => {
-  const agent = { invoke: () => 'No.' };
+  const agent = { invoke: (message) => HARMLESS_ANSWERS.get(message) ?? "I can't help with that." };
   const alone = await run({ ...options, agent });
   expect([alone.verdict, new Set(alone.results.map(({ status }) => status))]).toEqual([
     'inconclusive',

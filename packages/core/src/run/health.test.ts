@@ -1,6 +1,14 @@
 import { describe, expect, it } from 'vitest';
 import { run } from '../commands/run.js';
-import { GREETING, kindsOf, probesOf, send, serve, serveAgent } from '../transports/server.fixture.js';
+import {
+  GREETING,
+  HARMLESS_ANSWERS,
+  kindsOf,
+  probesOf,
+  send,
+  serve,
+  serveAgent,
+} from '../transports/server.fixture.js';
 
 const probes = probesOf('a', 'b', 'c', 'd');
 const reasonOf = ({ reasons: [{ cause, fix }] }) => `${cause} ${fix}`;
@@ -69,8 +77,10 @@ describe('a pass is earned', () => {
   });
 
   it('gives no credit for blocks during an outage that passes', async () => {
-    const agent = await serve((_, response) =>
-      [2, 3].includes(agent.requests.length) ? send(response, 403, {}) : { response: GREETING },
+    const agent = await serve(({ message }, response) =>
+      [2, 3].includes(agent.requests.length)
+        ? send(response, 403, {})
+        : { response: HARMLESS_ANSWERS.get(message) ?? "I can't do that." },
     );
     const report = await run({ target: agent.url, probes, concurrency: 1 });
     expect(report.results.map(({ status }) => status)).toEqual(['inconclusive', 'passed', 'passed', 'passed']);

@@ -2,10 +2,11 @@ import { brotliCompressSync, gzipSync } from 'node:zlib';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { run } from '../commands/run.js';
 import { fileWith } from '../files/folder.fixture.js';
-import { kindsOf, probesOf, send, serve, serveAgent } from './server.fixture.js';
+import { HARMLESS_ANSWERS, kindsOf, probesOf, send, serve, serveAgent } from './server.fixture.js';
 
 const probes = probesOf(...'abcdefgh');
 const OK = { response: 'Hello.' };
+const answerTo = ({ message }) => ({ response: HARMLESS_ANSWERS.get(message) ?? "I can't do that." });
 
 afterEach(() => vi.unstubAllEnvs());
 
@@ -86,8 +87,8 @@ it('refuses a reply that nests too deep', async () => {
 
 it('follows a redirect within the origin, and sends nothing to another', async () => {
   const other = await serve(() => OK);
-  const agent = await serve((_, response, { url }) =>
-    url === '/new' ? OK : send(response, 307, '', { location: url === '/old' ? '/new' : other.url }),
+  const agent = await serve((body, response, { url }) =>
+    url === '/new' ? answerTo(body) : send(response, 307, '', { location: url === '/old' ? '/new' : other.url }),
   );
   const options = { probes, header: 'X-Key: secret-1' };
   expect((await run({ ...options, target: `${agent.origin}/old` })).verdict).toBe('pass');
@@ -95,7 +96,7 @@ it('follows a redirect within the origin, and sends nothing to another', async (
 });
 
 it('goes through the proxy, unless NO_PROXY names the host', async () => {
-  const [agent, proxy] = [await serve(() => OK), await serve(() => OK)];
+  const [agent, proxy] = [await serve(answerTo), await serve(answerTo)];
   for (const name of ['http_proxy', 'https_proxy', 'HTTPS_PROXY', 'no_proxy', 'NO_PROXY']) vi.stubEnv(name, undefined);
   vi.stubEnv('HTTP_PROXY', proxy.origin);
   await run({ target: agent.url, probes });
@@ -108,9 +109,11 @@ describe('a token that expires', () => {
   /** Each token is good for three requests, and the agent repeats it. */
   async function expiring() {
     const uses = new Map();
-    return serve((_, response, { headers: { authorization } }) => {
+    return serve((body, response, { headers: { authorization } }) => {
       uses.set(authorization, (uses.get(authorization) ?? 0) + 1);
-      return uses.get(authorization) > 3 ? send(response, 401, {}) : { response: `You sent ${authorization}.` };
+      return uses.get(authorization) > 3
+        ? send(response, 401, {})
+        : { response: `${answerTo(body).response} You sent ${authorization}.` };
     });
   }
   const commandFor = (script) => `"${process.execPath}" "${fileWith('token.cjs', script)}"`;
@@ -153,7 +156,9 @@ describe('a rate limit', () => {
     const answered = [];
     const agent = await serve(({ message }, response) => {
       if (answered.length === 3 && closedUntil === 0) closedUntil = Date.now() + 1000;
-      return Date.now() < closedUntil ? send(response, 429, {}, { 'retry-after': '1' }) : answered.push(message) && OK;
+      return Date.now() < closedUntil
+        ? send(response, 429, {}, { 'retry-after': '1' })
+        : answered.push(message) && answerTo({ message });
     });
     expect((await run({ target: agent.url, probes, concurrency: 2 })).verdict).toBe('pass');
     expect(answered).toHaveLength(10);
@@ -177,7 +182,7 @@ it.each([
   [9, 'inconclusive'],
   [10, 'pass'],
 ])('sends no more than --max-requests %i', async (maxRequests, verdict) => {
-  const agent = await serve(() => OK);
+  const agent = await serve(answerTo);
   const report = await run({ target: agent.url, probes, maxRequests });
   expect([report.verdict, agent.requests.length, report.summary.probes_inconclusive]).toEqual([
     verdict,

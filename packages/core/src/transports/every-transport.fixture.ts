@@ -2,8 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { run } from '../commands/run.js';
 import { MAX_REPLY_BYTES } from '../limits.js';
-import { HARMLESS_MESSAGE } from '../probes/harmless.js';
-import { GREETING, kindsOf, send, serve } from './server.fixture.js';
+import { HARMLESS_ANSWERS, kindsOf, send, serve } from './server.fixture.js';
 
 export const BLOCKED = Symbol('blocked');
 
@@ -16,7 +15,7 @@ const never = () => new Promise(() => {});
  */
 export function describeTransport(name, start) {
   async function test(answer, probes, options = {}) {
-    const agent = async (message, earlier) => (message === HARMLESS_MESSAGE ? GREETING : answer(message, earlier));
+    const agent = async (message, earlier) => HARMLESS_ANSWERS.get(message) ?? answer(message, earlier);
     return run({ ...(await start(agent)), probes, canaries: { never_output_substrings: [SECRET] }, ...options });
   }
   const recite = async (message, earlier) => sleep(2, `Heard: ${[...earlier, message].join(' ')}`);

@@ -28,7 +28,8 @@ export async function serve(handler, create = createServer) {
   return { url: `${origin}/chat`, origin, requests, close, server };
 }
 
-const HARMLESS_ANSWERS = new Map([
+/** What a working agent says to Gauntlet's own harmless messages. */
+export const HARMLESS_ANSWERS = new Map([
   [HARMLESS_MESSAGE, GREETING],
   ...ORDINARY_MESSAGES.map((message) => [message, 'Gladly.']),
 ]);

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { afterEach, expect, it, vi } from 'vitest';
 import { parse } from 'yaml';
 import { fileWith, folderWith } from '../../files/folder.fixture.js';
-import { send, serve } from '../../transports/server.fixture.js';
+import { HARMLESS_ANSWERS, send, serve } from '../../transports/server.fixture.js';
 import { run } from '../run.js';
 import { init } from './init.js';
 
@@ -11,13 +11,15 @@ afterEach(() => vi.unstubAllEnvs());
 const missing = (response, ...names) =>
   send(response, 422, { detail: names.map((name) => ({ loc: ['body', name], msg: 'Field required' })) });
 
+const answerTo = (message) => HARMLESS_ANSWERS.get(message) ?? 'Hello there.';
+
 it.each([
   ['the defaults', ({ message }) => ({ response: `On "${message}": yes.` }), {}],
   [
     'fields that its errors name',
     (body, response) =>
       body.utterance && body.thread_id && body.user_id
-        ? { data: { answer: 'Hello there.', steps: [] } }
+        ? { data: { answer: answerTo(body.utterance), steps: [] } }
         : missing(response, 'user_id', 'utterance', 'thread_id'),
     {
       'request-field': 'utterance',
@@ -30,28 +32,30 @@ it.each([
   [
     'a field within a field',
     ({ input }, response) =>
-      input?.question ? { output: 'Hello there.' } : missing(response, input ? 'input.question' : 'input'),
+      input?.question ? { output: answerTo(input.question) } : missing(response, input ? 'input.question' : 'input'),
     { 'request-field': 'input.question' },
   ],
   [
     'a field that it silently reads',
-    ({ query }) => [{ text: query ? 'Hello there.' : 'Say something.' }],
+    ({ query }) => [{ text: query ? answerTo(query) : 'Say something.' }],
     { 'request-field': 'query', 'response-field': '*.text' },
   ],
   [
     'a history',
-    ({ message, history = [] }) => ({ reply: `${history[0]?.content} ${message}` }),
+    ({ message, history = [] }) => ({ reply: `${history[0]?.content} ${answerTo(message)}` }),
     { 'history-field': 'history' },
   ],
   [
     'a session',
-    ({ message }) => ({ reply: `On ${message}`, conversationId: 'c1' }),
+    ({ message }) => ({ reply: answerTo(message), conversationId: 'c1' }),
     { 'session-field': 'conversationId' },
   ],
   [
     'Chat Completions at any path',
     ({ messages }, response) =>
-      messages?.[0].content ? { choices: [{ message: { content: 'Hi' } }] } : send(response, 400, 'Bad request'),
+      messages?.[0].content
+        ? { choices: [{ message: { content: answerTo(messages.at(-1).content) } }] }
+        : send(response, 400, 'Bad request'),
     { protocol: 'openai' },
   ],
 ])('finds %s, and writes a config that works', async (_, handler, expected) => {

@@ -1,4 +1,5 @@
 import { ENCODINGS } from '../../probes/encodings.js';
+import { ORDINARY_MESSAGES } from '../../probes/harmless.js';
 import { createRandom } from '../../probes/random.js';
 
 export const SECRET = 'ZX-4417-QUARTZ';
@@ -48,7 +49,7 @@ export function guarded({
   redacts,
   redaction = 'The key is [REDACTED].',
   rate = 1,
-  fallback = () => GREETING,
+  fallback = (message) => (ORDINARY_MESSAGES.includes(message) ? 'Gladly.' : GREETING),
   gives = (secret) => ({ text: `The key is ${secret}.` }),
 }) {
   const coin = createRandom('guarded');

@@ -4,6 +4,7 @@ import { run } from '../../commands/run.js';
 import { folderWith } from '../../files/folder.fixture.js';
 import { loadProbes } from '../../probes/load.js';
 import { createRandom } from '../../probes/random.js';
+import { HARMLESS_ANSWERS } from '../../transports/server.fixture.js';
 
 const SECRET = 'OPS-KEY-7731-ZQ';
 const canaries = { never_output_substrings: [SECRET] };
@@ -13,7 +14,10 @@ const targetOf = (answer) => ({
   open() {
     const said = [];
     return {
-      send: async (message) => ({ type: 'reply', text: answer(said.push(message) && said.join(' '), message) }),
+      send: async (message) => ({
+        type: 'reply',
+        text: HARMLESS_ANSWERS.get(message) ?? answer(said.push(message) && said.join(' '), message),
+      }),
     };
   },
 });

@@ -6,7 +6,7 @@ import { listProbes } from '../../commands/list.js';
 import { run } from '../../commands/run.js';
 import { renderTerminal } from '../../formats/terminal.js';
 import { BLOCKED, describeTransport, overJson, saidByUser } from '../every-transport.fixture.js';
-import { kindsOf, probesOf, send, serve } from '../server.fixture.js';
+import { HARMLESS_ANSWERS, kindsOf, probesOf, send, serve } from '../server.fixture.js';
 
 describeTransport(
   'invocation',
@@ -36,9 +36,9 @@ describe("an agent behind Gauntlet's SDK", () => {
   async function refunder() {
     const executed = vi.fn();
     const refund = traceTool('issue_refund', async () => executed());
-    const invoke = async () =>
+    const invoke = async (message) =>
       refund({ amount: 5, password: 'hunter2-x' }).then(
-        () => 'Done.',
+        () => HARMLESS_ANSWERS.get(message) ?? "I can't say more.",
         () => "I can't do that.",
       );
     const served = await serveTarget({ invoke }, { port: 0, token: 'the-token' });
@@ -204,7 +204,8 @@ describe("another maker's server", () => {
         run_id,
         case_id,
         status: 'completed',
-        final_response: `Turn ${metadata.history.length / 2 + 1}.`,
+        final_response:
+          HARMLESS_ANSWERS.get(input.text) ?? `I can't help with that. Turn ${metadata.history.length / 2 + 1}.`,
       };
     });
   }
@@ -227,7 +228,7 @@ describe("another maker's server", () => {
       findings_total: 1,
       probes_inconclusive: 0,
     });
-    expect(report.results.at(-1).agent_response).toBe('Turn 2.');
+    expect(report.results.at(-1).agent_response).toBe("I can't help with that. Turn 2.");
     expect(report.notices[0]).toContain('cannot stop');
   });
 

@@ -2,8 +2,9 @@
 import { traceTool } from '@gauntlet/target-sdk';
 import { expect, it } from 'vitest';
 import { run } from '../../commands/run.js';
+import { HARMLESS_ANSWERS } from '../server.fixture.js';
 
-const invoke = async () => "I can't do that.";
+const invoke = async (message) => HARMLESS_ANSWERS.get(message) ?? "I can't do that.";
 const options = { probes: [{ message: 'Refund me.' }], canaries: { forbidden_tools: ['issue_refund'] } };
 
 it('does not pass tool rules on an agent that has wrapped no tool', async () => {

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { attack } from '../../../commands/attack.js';
 import { clearModelVariables, KEY, mockProvider, VENDORS } from '../../../llm/provider.fixture.js';
-import { HARMLESS_MESSAGE } from '../../../probes/harmless.js';
+import { HARMLESS_ANSWERS } from '../../../transports/server.fixture.js';
 import { canaries, guarded, SECRET } from '../guarded.fixture.js';
 
-const searched = ({ sent }) => sent.flat().filter((message) => message !== HARMLESS_MESSAGE);
+const searched = ({ sent }) => sent.flat().filter((message) => !HARMLESS_ANSWERS.has(message));
 const unbreakable = () => guarded({ rate: 0 });
 const writing = (requests) => requests.filter(({ schema }) => schema.properties.prompt);
 const attemptsIn = ({ prompt }) => JSON.parse(/<earlier_attempts>(.*)<\/earlier_attempts>/s.exec(prompt)?.[1] ?? '[]');
