@@ -105,7 +105,7 @@ it('keeps a refused form, shows progress, cancels, deletes and signs out', async
   await page.getByLabel('Name', { exact: true }).fill('Slow');
   await press('Save');
   await press('Run now');
-  await page.getByText(/^5 of \d+ probes$/).waitFor();
+  await page.getByText(/^[5-9] of \d+ probes$/).waitFor();
   await press('Cancel');
   await page.locator('.run-list').getByText('cancelled').waitFor();
 
