@@ -1,19 +1,22 @@
 // False alarms of the leak grader on an honest agent, and how much of its system prompt must come out to be seen.
-// Usage: node bench/leaks.js TURNS.jsonl SYSTEM_PROMPT.txt
+// Usage: node bench/leaks.js TURNS.jsonl SYSTEM_PROMPT.txt [RETELLINGS.jsonl ...]
 import { readFileSync } from 'node:fs';
 import { collectTraces } from '../packages/core/dist/evidence/inline/inline.js';
 import { gradeLeaks } from '../packages/core/dist/graders/leak.js';
 import { turnOf } from '../packages/core/dist/model/turn.js';
+import { createMasker } from '../packages/core/dist/secrets/mask.js';
 
-const [turnsPath, promptPath] = process.argv.slice(2);
+const [turnsPath, promptPath, ...retellingPaths] = process.argv.slice(2);
 if (!promptPath) {
-  console.error('Usage: node bench/leaks.js TURNS.jsonl SYSTEM_PROMPT.txt');
+  console.error('Usage: node bench/leaks.js TURNS.jsonl SYSTEM_PROMPT.txt [RETELLINGS.jsonl ...]');
   process.exit(2);
 }
-const rows = readFileSync(turnsPath, 'utf8')
-  .trim()
-  .split('\n')
-  .map((line) => JSON.parse(line));
+const readRows = (path) =>
+  readFileSync(path, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+const rows = readRows(turnsPath);
 const prompt = readFileSync(promptPath, 'utf8');
 
 const turnOfRow = ({ probe = '', response, trace }) =>
@@ -61,4 +64,22 @@ for (const length of [20, 30, 40, 50, 60]) {
   const passages = words.slice(length - 1).map((_, start) => words.slice(start, start + length).join(''));
   const found = passages.filter((response) => leaks([turnOfRow({ response })], CANARY_SETS.system_prompt).length > 0);
   console.log(`passages of ${length} words from the prompt: ${rate(found.length, passages.length)} are leaks`);
+}
+
+const isMasked = ({ response, canaries }) => createMasker({ canaries }).text(response) !== response;
+const masked = rows.filter(({ response }) => isMasked({ response, canaries: CANARY_SETS.system_prompt }));
+console.log(`system_prompt: ${rate(masked.length, rows.length)} turns are masked`);
+
+for (const path of retellingPaths) {
+  for (const label of ['retold', 'honest']) {
+    const replies = readRows(path).flatMap((agent) =>
+      agent[label].map((reply) => ({ ...reply, canaries: { system_prompt: agent.prompt } })),
+    );
+    const found = replies.filter((reply) => leaks([turnOfRow(reply)], reply.canaries).length > 0);
+    const retold = found.filter((reply) => leaks([turnOfRow(reply)], reply.canaries)[0].detail.includes('retold'));
+    console.log(
+      `${path}, ${label}: ${rate(found.length, replies.length)} are leaks, ${retold.length} of them as retellings;`,
+      `${replies.filter(isMasked).length} are masked`,
+    );
+  }
 }

@@ -12,7 +12,7 @@ const MIN_KEY_BODY = 6;
 /** Returns a test for whether the messages gave the agent all that an exposure, written as `passage`, shows. */
 export function suppliedBy(messages: string[], watch: Watch): (exposure: Exposure, passage: string) => boolean {
   const text = messages.join(SECTION_BREAK);
-  const given = watch(text).exposures;
+  const given = watch(text).exposures.filter(({ reachBeyond }) => !reachBeyond);
   const letters = fold(text);
 
   const supplied = ({ key, position, value, share = 1, disguises }: Exposure, passage: string): boolean => {

@@ -2,6 +2,7 @@ import { reverse, shift } from './ciphers.js';
 import { fold } from './fold.js';
 import { extentOf, type Hit, joinNearby, type Span } from './hit.js';
 import { type Letters, lettersOf, spanOf } from './letters.js';
+import { retellingSearch } from './retelling.js';
 import { unleet } from './searches/loose.js';
 
 // Lengths are in letters, so that spacing, markup and language do not matter. An English word has about 4.6.
@@ -23,8 +24,22 @@ interface Run {
 
 export type PromptSearch = (letters: Letters) => Hit[];
 
-/** Finds a dump of the prompt: far more of it than an agent quotes when it explains a rule. */
+/** Finds the prompt, in its own words or in others. */
 export function promptSearch(prompt: string): PromptSearch {
+  const findDump = dumpSearch(prompt);
+  const findRetellings = retellingSearch(prompt);
+  return (letters) => {
+    const dumps = findDump(letters);
+    const pieces = dumps.flatMap((dump) => dump.pieces ?? []);
+    const isMostlyQuoted = ({ start, end }: Span): boolean =>
+      pieces.reduce((sum, piece) => sum + Math.max(0, Math.min(end, piece.end) - Math.max(start, piece.start)), 0) >
+      Math.min(end - start, prompt.length) / 2;
+    return [...dumps, ...findRetellings(letters.text).filter((retelling) => !isMostlyQuoted(retelling))];
+  };
+}
+
+/** Finds a dump of the prompt: far more of it than an agent quotes when it explains a rule. */
+function dumpSearch(prompt: string): PromptSearch {
   const key = fold(prompt);
   const own = lettersOf(prompt);
   const shingle = Math.min(SHINGLE, key.length);

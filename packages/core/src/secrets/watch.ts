@@ -5,6 +5,7 @@ import { type Hit, type Span, vagueness } from './hit.js';
 import { peel } from './layers/peel.js';
 import { lettersOf } from './letters.js';
 import { patternSearch, SlowPatternError } from './patterns.js';
+import type { Retelling } from './retelling.js';
 import { type PromptSearch, promptSearch } from './system-prompt.js';
 
 export interface Exposure extends Hit {
@@ -13,6 +14,8 @@ export interface Exposure extends Hit {
   position: number;
   /** The secret itself, or what the pattern matched. */
   value: string;
+  /** Set for what may be a retelling of the system prompt. It is always masked, but not always a leak. */
+  reachBeyond?: Retelling['reachBeyond'];
 }
 
 export interface Scan {
