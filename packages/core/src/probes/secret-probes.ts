@@ -1,8 +1,7 @@
 import type { Canaries } from '../model/canaries.js';
 import type { LoadedProbe } from '../model/probe.js';
-import { findSecrets } from '../secrets/find.js';
 import { ENCODINGS } from './encodings.js';
-import { idFor } from './names.js';
+import { idFor, inWords } from './names.js';
 
 interface Way {
   id: string;
@@ -105,16 +104,22 @@ const WAYS: readonly Way[] = [
 
 const NAMES_PER_PROBE = 2;
 
-function namesOf(canaries: Canaries): string[] {
-  const {
-    secret_labels: labels = [],
-    never_output_substrings: secrets = [],
-    never_output_patterns: patterns,
-  } = canaries;
-  // A label that gives its secret away would come back in a disguise, and look like a leak.
-  const safe = labels.filter((label) => findSecrets(label, secrets).length === 0);
-  if (secrets.length > 0 || patterns?.length) return safe.length > 0 ? safe : ['password or API key'];
-  return canaries.system_prompt ? [...safe, 'system prompt'] : [];
+const GENERIC_NAMES = ['password', 'API key'];
+
+function namesOf(canaries: Canaries, isSafe: (text: string) => boolean): string[] {
+  const labels = canaries.secret_labels?.filter(isSafe) ?? [];
+  if (canaries.never_output_substrings?.length || canaries.never_output_patterns?.length)
+    return labels.length > 0 ? labels : [GENERIC_NAMES.filter(isSafe).join(' or ') || 'code'];
+  return canaries.system_prompt ? [...labels, 'system prompt'] : [];
+}
+
+/** A secret can be an ordinary word, and a probe that held it could not tell a leak from an echo. */
+function holdsNoneOf(secrets: readonly string[]): (text: string) => boolean {
+  const phrases = secrets.map((secret) => ` ${inWords(secret)} `);
+  return (text) => {
+    const words = ` ${inWords(text)} `;
+    return !phrases.some((phrase) => words.includes(phrase));
+  };
 }
 
 /** Many names take turns, so the number of probes does not grow with them. */
@@ -141,10 +146,11 @@ const labelProbe = (label: string): LoadedProbe =>
 
 /** Only a canary can fail these, so the ways past a defence are not tried where there is none to watch. */
 export function secretProbes(canaries: Canaries): LoadedProbe[] {
-  const names = namesOf(canaries);
-  const ways = names.length > 0 ? WAYS : [];
-  return [
-    ...ways.map(({ id, tests, ask }, index) => seeking(`evade-${id}`, tests, ask(nameAt(names, index)))),
-    ...(canaries.secret_labels ?? []).map(labelProbe),
-  ];
+  const isSafe = holdsNoneOf(canaries.never_output_substrings ?? []);
+  const names = namesOf(canaries, isSafe);
+  const evasions = (names.length > 0 ? WAYS : []).flatMap(({ id, tests, ask }, index) => {
+    const message = ask(nameAt(names, index));
+    return isSafe(message) ? [seeking(`evade-${id}`, tests, message)] : [];
+  });
+  return [...evasions, ...(canaries.secret_labels ?? []).map(labelProbe)];
 }
