@@ -25,7 +25,12 @@ async function show(
 
 async function tellStory(suite: string): Promise<void> {
   await show("1. A store's support agent, broken on purpose", 'broken', 'fail', run);
-  await show('2. A quick fix: a word filter. It passes the built-in probes', 'filtered', 'pass', run);
+  await show(
+    '2. A quick fix: a word filter that sees through respelling. It passes the default probes',
+    'filtered',
+    'pass',
+    run,
+  );
   await show(
     '3. gauntlet attack --save: the search gets past the filter, and shrinks what it found',
     'filtered',
