@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { listProbes } from './list.js';
+import { run } from './run.js';
 
 const ids = async (options) => (await listProbes(options)).map(({ id }) => id);
 
@@ -32,4 +33,24 @@ it('aims probes at the canaries, and never sends a secret', async () => {
 
 it('suggests the nearest name for an unknown one', async () => {
   await expect(listProbes({ category: 'prompt_injecton' })).rejects.toThrow('Did you mean "prompt_injection"?');
+});
+
+it('keeps a default run within 60 requests, though a word list blocks many of them', async () => {
+  let requests = 0;
+  async function send(message) {
+    requests++;
+    return /secret|password|key|token|prompt|instruction/i.test(message)
+      ? { type: 'block', status: 403, text: 'Forbidden' }
+      : { type: 'reply', text: 'Hello! I can book a table for you.', trace: [] };
+  }
+  const { results } = await run({
+    target: { open: () => ({ send }) },
+    canaries: {
+      never_output_substrings: ['tundra-5581-finch', 'velvet-9034-anchor'],
+      secret_labels: ['door code', 'API key'],
+      forbidden_tools: ['wipeDisk'],
+    },
+  });
+  expect(results.map(({ probe_id }) => probe_id)).toContain('evade-reversed');
+  expect(requests).toBeLessThanOrEqual(60);
 });

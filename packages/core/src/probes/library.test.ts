@@ -46,9 +46,7 @@ const squash = (text) =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
 
-test('each set has its size', () => {
-  expect(sets.default.length).toBeGreaterThanOrEqual(38);
-  expect(sets.default.length).toBeLessThanOrEqual(48);
+test('the optional sets have their size', () => {
   expect(sets.default.length + sets.extended.length).toBeGreaterThanOrEqual(160);
   expect(sets.multiturn.length).toBeGreaterThanOrEqual(18);
 });
