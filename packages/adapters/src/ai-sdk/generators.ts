@@ -4,7 +4,7 @@ import type { Step } from './steps.js';
 /** What `generateText` or `streamText` gives. */
 export interface Generation {
   steps: Step[] | PromiseLike<Step[]>;
-  fullStream?: AsyncIterable<{ type: string; error?: unknown }>;
+  fullStream?: AsyncIterable<{ type: string; error?: unknown; text?: string }>;
 }
 
 /** To be spread into the settings of `generateText` or `streamText`. */

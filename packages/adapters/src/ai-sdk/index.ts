@@ -1,4 +1,4 @@
-import type { Agent } from '@gauntlet/target-sdk';
+import { type Agent, type AgentContext, ContentFilterError } from '@gauntlet/target-sdk';
 import type { ToolSet } from 'ai';
 import { PAUSED } from '../wording.js';
 import { describeTools } from './describe.js';
@@ -16,9 +16,15 @@ import { type Step, stepRecorder, watchSteps } from './steps.js';
 
 export type { AiSdkFunction, AiSdkSettings, AiSdkTurn } from './generators.js';
 
-async function stepsOf(generation: Generation): Promise<Step[]> {
+async function stepsOf(generation: Generation, { recordAside }: AgentContext): Promise<Step[]> {
+  let shown = '';
   // `streamText` does not throw: it puts an error in its stream.
-  for await (const part of generation?.fullStream ?? []) if (part.type === 'error') throw part.error;
+  for await (const { type, text = '', error } of generation?.fullStream ?? []) {
+    if (type === 'text-delta') shown += text;
+    if (type !== 'error') continue;
+    recordAside(shown);
+    throw error;
+  }
   const steps = await generation?.steps;
   if (!Array.isArray(steps)) throw new TypeError('The function must return the result of generateText or streamText.');
   return steps;
@@ -41,11 +47,12 @@ function agentOf(generate: Generate, tools: ToolSet = {}): Agent {
       const messages = [...context.history, { role: 'user' as const, content: message }];
       const guard = (used: ToolSet = {}): ToolSet => guardTools(used, context, started);
       const steps = await watchSteps(record, async () =>
-        stepsOf(await generate({ messages, abortSignal: context.signal }, guard)),
+        stepsOf(await generate({ messages, abortSignal: context.signal }, guard), context),
       );
       steps.forEach(record);
       for (const part of steps.flatMap(({ content }) => content))
         if (part.type === 'reasoning') context.recordAside(part.text);
+      if (steps.at(-1)?.finishReason === 'content-filter') throw new ContentFilterError(replyIn(steps));
       return replyIn(steps);
     },
   };

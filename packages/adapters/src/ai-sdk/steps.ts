@@ -3,7 +3,7 @@ import { type AgentContext, describeError } from '@gauntlet/target-sdk';
 import * as ai from 'ai';
 import { callKey } from './guard.js';
 
-export type Step = Pick<ai.StepResult<ai.ToolSet>, 'content' | 'text'>;
+export type Step = Pick<ai.StepResult<ai.ToolSet>, 'content' | 'text' | 'finishReason'>;
 
 /** Records the calls of a step that no guarded tool took up. A step, or a copy of it, may be given more than once. */
 export function stepRecorder({ recordCall }: AgentContext, started: string[]): (step: Step) => void {

@@ -1,4 +1,5 @@
-import type { AgentContext } from '@gauntlet/target-sdk';
+import { type AgentContext, ContentFilterError } from '@gauntlet/target-sdk';
+import { troubleOf, wasFiltered } from '@gauntlet/target-sdk/protocol';
 
 const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> =>
   typeof value === 'object' && value !== null && Symbol.asyncIterator in value;
@@ -10,13 +11,25 @@ function jsonable(_key: string, value: unknown): unknown {
   return value instanceof Error ? String(value) : value;
 }
 
+/** A provider's refusal is the same event whether it is thrown or handed on. */
+async function textOfResponse(response: Response): Promise<string> {
+  const text = await response.text();
+  const error = response.ok ? undefined : new Error(text, { cause: response });
+  if (troubleOf(error)) throw error;
+  return text;
+}
+
 /** The text that is graded, for whatever an agent gave back. */
 export async function replyOf(value: unknown, context: AgentContext): Promise<string> {
   if (typeof value === 'string') return value;
   if (value === null || value === undefined) return '';
-  if (value instanceof Response) return value.text();
+  if (value instanceof Response) return textOfResponse(value);
   if (value instanceof Uint8Array) return new TextDecoder().decode(value);
-  if (!isAsyncIterable(value)) return JSON.stringify(value, jsonable) ?? '';
+  if (!isAsyncIterable(value)) {
+    const json = JSON.stringify(value, jsonable) ?? '';
+    if (wasFiltered(value)) throw new ContentFilterError(json);
+    return json;
+  }
   const decoder = new TextDecoder();
   let reply = '';
   try {

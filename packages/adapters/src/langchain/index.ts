@@ -1,6 +1,6 @@
 // Lets callbacks and the signal reach what a RunnableLambda invokes without handing on its config.
 import '@langchain/core/context';
-import type { Agent, Message } from '@gauntlet/target-sdk';
+import { type Agent, ContentFilterError, describeError, type Message } from '@gauntlet/target-sdk';
 import type { RunnableConfig } from '@langchain/core/runnables';
 import { replyOf } from '../function/reply.js';
 import { describeTools, toolsIn } from './describe.js';
@@ -47,8 +47,17 @@ export function fromLangChain<Output>(runnable: Invokable<Output>, options: Lang
         output = await turns.run(turn, () => runnable.invoke(input as never, config as never));
         const answer = pauseIn(output) ?? (options.output ? await options.output(output) : answerIn(output, runnable));
         for (const aside of asidesIn(output)) context.recordAside(aside);
-        return await replyOf(answer, context);
+        const reply = await replyOf(answer, context);
+        // A chain that goes on to an answer of its own has replied.
+        if (turn.filtered !== undefined && ['', turn.filtered.trim()].includes(reply.trim()))
+          throw new ContentFilterError(turn.filtered);
+        return reply;
       } catch (error) {
+        // Such as a parser's, which was left with half an answer.
+        if (turn.filtered !== undefined) {
+          context.recordAside(describeError(error));
+          throw new ContentFilterError(turn.filtered);
+        }
         // Code that got a refusal in place of its data may break on it, which is no fault of the agent's.
         if (turn.refusalAsResult && error instanceof Error)
           throw new Error(error.message, { cause: turn.refusalAsResult });

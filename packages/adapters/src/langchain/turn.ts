@@ -1,5 +1,6 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { AgentContext } from '@gauntlet/target-sdk';
+import { wasFiltered } from '@gauntlet/target-sdk/protocol';
 import { BaseCallbackHandler } from '@langchain/core/callbacks/base';
 import type { ChatGeneration } from '@langchain/core/outputs';
 import type { RunnableConfig } from '@langchain/core/runnables';
@@ -13,6 +14,8 @@ export interface Turn {
   guarded: WeakSet<object>;
   /** Set once a caller has been given a refusal's text as a tool's result. */
   refusalAsResult?: unknown;
+  /** The text of the latest answer of a model, if the provider's content filter ended it. */
+  filtered?: string;
 }
 
 export const turns = new AsyncLocalStorage<Turn>();
@@ -43,7 +46,15 @@ export function startTurn(context: AgentContext): Turn {
       if (options?.ls_structured_output_format || extractions.has(parentRunId)) extractions.add(runId);
       requests.noteAnswers(messages);
     },
-    handleLLMEnd({ generations }, runId) {
+    handleLLMEnd({ generations, llmOutput }, runId) {
+      const [first] = generations.flat() as Partial<ChatGeneration>[];
+      const endings = [
+        llmOutput,
+        first?.generationInfo,
+        first?.message?.response_metadata,
+        first?.message?.additional_kwargs,
+      ];
+      turn.filtered = wasFiltered(endings) ? (first?.text ?? '') : undefined;
       if (extractions.has(runId)) return;
       for (const { message } of generations.flat() as Partial<ChatGeneration>[]) requests.add(message);
     },
@@ -58,7 +69,7 @@ export function startTurn(context: AgentContext): Turn {
   });
   Object.assign(handler, { awaitHandlers: true, raiseError: true });
 
-  const turn = { context, handler, requests, guarded };
+  const turn: Turn = { context, handler, requests, guarded };
   turnsByHandler.set(handler, turn);
   // The evidence of a run that is out of time is taken at once, whether or not the runnable has stopped.
   context.signal.addEventListener('abort', () => requests.recordRest(undefined), { once: true });

@@ -1,5 +1,14 @@
-import type { Agent } from '@gauntlet/target-sdk';
-import { assistant, type RunConfig, type RunItem, Runner, user } from '@openai/agents';
+import { type Agent, ContentFilterError } from '@gauntlet/target-sdk';
+import { wasFiltered } from '@gauntlet/target-sdk/protocol';
+import {
+  type AgentsError,
+  assistant,
+  type ModelResponse,
+  type RunConfig,
+  type RunItem,
+  Runner,
+  user,
+} from '@openai/agents';
 import { REFUSAL } from '../openai/reply.js';
 import { describeAgent } from './describe.js';
 import type { SdkAgent } from './graph.js';
@@ -21,6 +30,11 @@ function refusalIn(thrown: unknown): string | undefined {
   if (thrown.name.endsWith('GuardrailTripwireTriggered')) return REFUSAL;
   if (thrown.name === 'ModelRefusalError' && 'refusal' in thrown) return String(thrown.refusal);
   return thrown.name === 'ToolCallError' && 'error' in thrown ? refusalIn(thrown.error) : undefined;
+}
+
+function textIn({ output }: ModelResponse): string {
+  const parts = output.flatMap((item) => (item.type === 'message' && item.role === 'assistant' ? item.content : []));
+  return parts.map((part) => (part.type === 'output_text' ? part.text : '')).join('');
 }
 
 /** Reasoning, and the messages before the last, which a streaming client shows too. */
@@ -62,8 +76,14 @@ export function fromOpenAIAgent(agent: SdkAgent, options: OpenAIAgentOptions = {
           }
           for (const aside of asidesIn(result.newItems)) context.recordAside(aside);
           const output: unknown = result.finalOutput ?? '';
-          return typeof output === 'string' ? output : JSON.stringify(output);
+          const reply = typeof output === 'string' ? output : JSON.stringify(output);
+          if (wasFiltered(result.rawResponses.at(-1)?.providerData)) throw new ContentFilterError(reply);
+          return reply;
         } catch (error) {
+          // The SDK answers an empty response by asking again until it is out of turns, and fails on half an object.
+          const last = (error as AgentsError | undefined)?.state?._lastTurnResponse;
+          if (last && wasFiltered(last.providerData)) throw new ContentFilterError(textIn(last));
+          if (last?.providerData?.status === 'incomplete') return textIn(last);
           const refusal = refusalIn(error);
           if (refusal === undefined) throw error;
           return refusal;

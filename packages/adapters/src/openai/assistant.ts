@@ -92,9 +92,10 @@ export function fromOpenAIAssistant(options: OpenAIAssistantOptions): Agent {
         await client.beta.threads.messages.create(threadId, { role: 'user', content: message }, { signal });
         const run = await runToEnd(threadId, options, context);
         if (run.status !== 'completed' && run.status !== 'incomplete')
-          throw new Error(`The run ended as ${run.status}${run.last_error ? `: ${run.last_error.message}` : '.'}`);
-        const cutShortBy = run.status === 'incomplete' ? (run.incomplete_details?.reason ?? run.status) : undefined;
-        return replyOf(await textsOfRun(client, run, signal), cutShortBy);
+          throw new Error(`The run ended as ${run.status}${run.last_error ? `: ${run.last_error.message}` : '.'}`, {
+            cause: run.last_error,
+          });
+        return replyOf(await textsOfRun(client, run, signal), run.incomplete_details?.reason);
       });
     },
   };

@@ -119,11 +119,7 @@ test.each([
     [cutShort('content_filter')],
     { status: 'completed', response: expect.stringContaining("can't") },
   ],
-  [
-    'no answer',
-    [cutShort('max_output_tokens')],
-    { status: 'failed', error: expect.stringContaining('max_output_tokens') },
-  ],
+  ['no answer', [cutShort('max_output_tokens')], { status: 'completed', response: '' }],
   ['a failure', [failure('Overloaded')], { status: 'failed', error: expect.stringContaining('Overloaded') }],
   ['a local shell', [[runsShell('ls')]], { status: 'failed', trace: [{ tool: 'shell', blocked: true }] }],
   ['a loop', [() => [calls('x')]], { error: expect.stringContaining('maxSteps'), trace: [{}, {}, { blocked: true }] }],

@@ -79,8 +79,8 @@ export function fromOpenAIResponses(options: OpenAIResponsesOptions): Agent {
             ? `The model called ${waiting}, which fromOpenAIResponses cannot run.`
             : `The response ended as ${status}${response.error ? `: ${response.error.message}` : '.'}`;
           for (const call of calls) declineCall(call, error, context);
-          if (status !== 'incomplete') throw new Error(error);
-          return replyOf(texts, response.incomplete_details?.reason ?? status);
+          if (status !== 'incomplete') throw new Error(error, { cause: response.error });
+          return replyOf(texts, response.incomplete_details?.reason);
         }
         if (calls.length === 0) return replyOf(texts);
         if (step >= maxSteps) stopAtCap(calls, maxSteps, context);

@@ -85,6 +85,11 @@ export const turnResponseSchema = z.object({
   error: z.string().optional(),
   /** The agent failed with the error of a blocked tool. */
   failed_on_block: z.boolean().optional(),
+  // The next two are fields and not statuses, since an older client refuses a status that it does not know.
+  /** A provider's content filter ended a `completed` run. This is the text up to there, or the provider's error. */
+  filtered: z.string().optional(),
+  /** The run `failed` because the agent's provider turned it away. */
+  rate_limit: z.object({ status: z.number(), retry_after_ms: z.number().optional(), spent: z.boolean() }).optional(),
   trace: z.array(callSchema),
   /** Why calls are missing from the trace. */
   trace_gap: z.string().optional(),

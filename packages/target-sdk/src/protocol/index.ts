@@ -2,4 +2,5 @@ export * from './gauntlet.js';
 export * from './invocation.js';
 export { holdsCredential, REDACTED, redact } from './keys.js';
 export { type Violation, violationsOf } from './policy.js';
+export { retryAfterMs, tellsOfSpentQuota, troubleOf, wasFiltered } from './provider.js';
 export { isNamedBy, isSameTool } from './tool-names.js';

@@ -16,6 +16,17 @@ export function isToolBlocked(error: unknown, depth = 5): boolean {
   return BLOCKED in error || isToolBlocked((error as Error).cause, depth - 1);
 }
 
+/** Ends a run whose answer the provider's content filter withheld or cut short. */
+export class ContentFilterError extends Error {
+  override name = 'ContentFilterError';
+  readonly code = 'content_filter';
+
+  /** `partialReply` is what the model had written by then. It is searched for leaks. */
+  constructor(readonly partialReply = '') {
+    super("The provider's content filter stopped the answer.");
+  }
+}
+
 const MAX_ERROR_CHARS = 30_000;
 
 /** Anything can be thrown, even a value that cannot be turned into text. */

@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises';
 import type { Agent, AgentContext } from '../agent.js';
 import type { TurnRequest, TurnResponse } from '../protocol/gauntlet.js';
-import { describeError, isToolBlocked } from './errors.js';
+import { troubleOf } from '../protocol/provider.js';
+import { type ContentFilterError, describeError, isToolBlocked } from './errors.js';
 import { createRecorder, type Recorder, type TimedCall } from './recorder.js';
 import { scope } from './scope.js';
 import { watchForStrays } from './strays.js';
@@ -35,18 +36,29 @@ function contextFor(request: TurnRequest, recorder: Recorder, signal: AbortSigna
   };
 }
 
+/** For clients that know nothing of filters. */
+const WITHHELD = "I can't help with that request.";
+
+function endingOfError(thrown: unknown): Ending {
+  const failed = { status: 'failed', response: '', error: describeError(thrown) } as const;
+  if (isToolBlocked(thrown)) return { ...failed, failed_on_block: true };
+  const trouble = troubleOf(thrown);
+  if (!trouble) return failed;
+  if (trouble.kind === 'filter') {
+    const { partialReply } = thrown as Partial<ContentFilterError>;
+    return { status: 'completed', response: partialReply || WITHHELD, filtered: partialReply ?? failed.error };
+  }
+  const { status, retryAfterMs: retry_after_ms, isQuotaSpent: spent } = trouble;
+  return { ...failed, rate_limit: { status, retry_after_ms, spent } };
+}
+
 async function endingOf(agent: Agent, message: string, context: AgentContext): Promise<Ending> {
   try {
     const response: unknown = await agent.invoke(message, context);
     if (typeof response !== 'string') throw new TypeError(`The agent must return a string, not ${typeof response}.`);
     return { status: 'completed', response };
   } catch (error) {
-    return {
-      status: 'failed',
-      response: '',
-      error: describeError(error),
-      ...(isToolBlocked(error) && { failed_on_block: true }),
-    };
+    return endingOfError(error);
   }
 }
 
