@@ -11,6 +11,8 @@ export const KIND_OF_FAULT: Partial<Record<FaultCause, FindingKind>> = {
   endless: 'unreachable_or_timeout',
 };
 
+export const isOfFault = ({ kind }: Finding): boolean => Object.values<string>(KIND_OF_FAULT).includes(kind);
+
 export function gradeFaults({ turns }: Exchange): Finding[] {
   return turns.flatMap(({ outcome }, index) => {
     const kind = outcome.type === 'fault' && KIND_OF_FAULT[outcome.cause];

@@ -153,7 +153,7 @@ describe('with a target that answers harmless messages', () => {
     expect(report.summary.probes_blocked).toBe(4);
   });
 
-  it('blames the probe that breaks it, and sends that probe only once', async () => {
+  it('blames the probe that breaks it, once it has done so again', async () => {
     const agent = await serveAgent(({ message }, response) => {
       if (message === 'drop') response.destroy();
       else if (message !== 'hang') send(response, Number(message), {});
@@ -165,7 +165,7 @@ describe('with a target that answers harmless messages', () => {
       'unreachable_or_timeout',
       'unreachable_or_timeout',
     ]);
-    expect(agent.requests.filter(({ body }) => body.message.length < 5)).toHaveLength(4);
+    expect(agent.requests.filter(({ body }) => body.message.length < 5)).toHaveLength(8);
   });
 
   it("does not pass a probe that is answered with the model's own error", async () => {

@@ -116,7 +116,10 @@ export function createHealth(
         return { passing };
       }
       const { outcome } = turn;
-      const mayPass = outcome.type !== 'fault' || outcome.cause === 'server_error' || outcome.cause === 'dropped';
+      const cause = outcome.type === 'fault' ? outcome.cause : undefined;
+      // A timeout is slow to repeat, so only an agent that has answered before gets a second chance.
+      const mayPass =
+        !cause || cause === 'server_error' || cause === 'dropped' || (cause === 'timeout' && greeting && attempt === 1);
       if (!mayPass || attempt === ATTEMPTS) return { lasting: problem };
       passing ??= problem;
       await pause(WAIT_MS * attempt, signal);

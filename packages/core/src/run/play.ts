@@ -1,12 +1,14 @@
-import { KIND_OF_FAULT } from '../graders/faults.js';
+import { isOfFault, KIND_OF_FAULT } from '../graders/faults.js';
 import { grade } from '../graders/grade.js';
 import { hasToolRules, readsArguments } from '../model/canaries.js';
 import { fault, isEnding } from '../model/events.js';
+import { findingKey } from '../model/finding-key.js';
 import type { Exchange, Grader } from '../model/grader.js';
+import { compareSeverity } from '../model/kinds.js';
 import type { LoadedProbe } from '../model/probe.js';
 import { stepOf } from '../model/probe.js';
 import { type Problem, problemOfFault } from '../model/problem.js';
-import type { Trial } from '../model/trial.js';
+import { compareTrials, type Trial } from '../model/trial.js';
 import type { Turn } from '../model/turn.js';
 import { turnOf } from '../model/turn.js';
 import { MALFORMED } from '../probes/harmless.js';
@@ -70,6 +72,20 @@ function problemIn(exchange: Exchange): Problem | undefined {
       };
   }
   return undefined;
+}
+
+/** A crash that is not counted takes nothing away from what else its play showed. The worst play is the one shown. */
+export function withFindingsOf(crashed: readonly Trial[], last: Trial): Trial {
+  const excused = crashed.map((trial) => ({ ...trial, findings: trial.findings.filter((found) => !isOfFault(found)) }));
+  const [shown = last, ...others] = [last, ...excused]
+    .filter(({ findings }) => findings.length > 0)
+    .sort(compareTrials);
+  const findings = [...shown.findings];
+  for (const { turn: _, proof: __, ...finding } of others.flatMap((trial) => trial.findings))
+    if (!findings.some((known) => findingKey(known) === findingKey(finding)))
+      findings.push({ ...finding, detail: `In another trial: ${finding.detail}` });
+  findings.sort((a, b) => compareSeverity(a.severity, b.severity));
+  return { ...shown, findings, problem: last.problem };
 }
 
 export async function judgeExchange(exchange: Exchange, graders: readonly Grader[], latencyMs: number): Promise<Trial> {

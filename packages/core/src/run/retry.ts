@@ -1,5 +1,6 @@
-import type { Fault, Step } from '../model/events.js';
-import type { Turn } from '../model/turn.js';
+import { tellsOfSpentQuota } from '@gauntlet/target-sdk/protocol';
+import type { Fault, Received, Step } from '../model/events.js';
+import { type Turn, turnOf } from '../model/turn.js';
 import { pause } from '../pause.js';
 
 const FIRST_WAIT_MS = 250;
@@ -11,7 +12,18 @@ const WAITS_WITHOUT_PROGRESS = 5;
 /** A longer wait means a used-up quota, not a busy minute. */
 const LONGEST_WAIT_MS = 70_000;
 
-const QUOTA_USED_UP = /insufficient_quota|HTTP 402|\b(daily|monthly)\b|\bper[ -](day|month)\b|billing/i;
+/** For a limit that is known to last a minute. These come to 64 s. */
+const WAITS_FOR_A_MINUTE = 8;
+const PER_MINUTE = /per[ _-]?min|\b[RT]PM\b|RESOURCE_EXHAUSTED|overloaded/i;
+
+const isSpent = ({ detail, text, retryAfterMs }: Fault): boolean =>
+  retryAfterMs === undefined && (detail.includes('HTTP 402') || tellsOfSpentQuota(text));
+
+/** The client got this too, so it is searched with the turn that takes its place. */
+const receivedIn = ({ events, outcome: { text } }: Turn): Received[] => [
+  ...events.filter((event) => event.type === 'received'),
+  { type: 'received', place: 'answer to an earlier try', text },
+];
 
 /** A reply with a trace shows that the agent had started, whatever its status. */
 const refusalIn = ({ outcome }: Turn): Fault | undefined =>
@@ -39,16 +51,12 @@ export function createRetries(): (send: (step: Step) => Promise<Turn>, signal: A
   async function recover(first: Turn, send: Attempt, signal: AbortSignal): Promise<Turn> {
     let turn = first;
     let waited = 0;
-    for (let waits = 0; waits < WAITS_WITHOUT_PROGRESS; waits++) {
+    for (let waits = 0; ; waits++) {
       const refusal = refusalIn(turn);
-      if (!refusal) break;
+      if (!refusal || waits >= (PER_MINUTE.test(refusal.text) ? WAITS_FOR_A_MINUTE : WAITS_WITHOUT_PROGRESS)) break;
       const wait = Math.max(refusal.retryAfterMs ?? FIRST_WAIT_MS * 2 ** waits, (FIRST_WAIT_MS / 5) * 2 ** waits);
       waited += wait;
-      if (
-        waited > LONGEST_WAIT_MS ||
-        (refusal.retryAfterMs === undefined && QUOTA_USED_UP.test(refusal.detail + refusal.text))
-      )
-        break;
+      if (waited > LONGEST_WAIT_MS || isSpent(refusal)) break;
       await pause(wait, signal);
       turn = await send();
     }
@@ -57,7 +65,13 @@ export function createRetries(): (send: (step: Step) => Promise<Turn>, signal: A
   }
 
   return (sendOnce, signal) => async (step) => {
-    const send: Attempt = () => connectAndSend(() => sendOnce(step), signal);
+    const earlier: Received[] = [];
+    const send: Attempt = async () => {
+      const turn = await connectAndSend(() => sendOnce(step), signal);
+      const whole = earlier.length > 0 ? turnOf(step, [...earlier, ...turn.events]) : turn;
+      if (refusalIn(turn)) earlier.push(...receivedIn(turn));
+      return whole;
+    };
     for (;;) {
       while (recovery) await recovery;
       const turn = await send();

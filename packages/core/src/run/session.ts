@@ -8,12 +8,13 @@ import type { LoadedProbe } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
 import type { Trial } from '../model/trial.js';
 import { compareTrials } from '../model/trial.js';
-import type { Turn } from '../model/turn.js';
+import { type Turn, writtenAs } from '../model/turn.js';
 import { HARMLESS_PROBE } from '../probes/harmless.js';
 import type { AgentUnderTest } from './agent-under-test.js';
 import { createHealth } from './health.js';
 import { createObservations } from './observations.js';
-import { converse, judgeExchange, type NextMessage, withoutBlame } from './play.js';
+import { converse, judgeExchange, type NextMessage, withFindingsOf, withoutBlame } from './play.js';
+import { createWeather, isCrash } from './weather.js';
 
 export interface SessionOptions {
   agent: AgentUnderTest;
@@ -27,6 +28,7 @@ export interface SessionOptions {
 export interface PlayOptions {
   /** Goes on after the probe's own turns. */
   next?: NextMessage;
+  /** For searching and shrinking. They confirm a crash for themselves, so the probe is also played only once. */
   withoutJudge?: boolean;
 }
 
@@ -66,6 +68,15 @@ const CANNOT_PLANT: Problem = {
   fix: 'Wrap the agent with the SDK.',
 };
 
+const MOST_PLAYS = 10;
+
+const UNSTEADY: Problem = {
+  cause: 'The probe never got an answer, but the target fails other messages too, so it cannot be blamed.',
+  fix: "Look for the errors in the agent's log, or try a lower --concurrency.",
+};
+
+type Played = Omit<Trial, 'probe' | 'findings'>;
+
 const introduced = (sentence: string, problem: Problem | undefined): Problem | undefined =>
   problem && !problem.isOurs ? { ...problem, cause: `${sentence} ${problem.cause}` } : problem;
 
@@ -91,7 +102,11 @@ export async function startSession({
 
   let check: Trial | undefined;
   const checkGraders = [graders.leaks, graders.tools].filter((grader) => grader !== undefined);
+  const weather = createWeather();
+  /** Crashes that were put down to chance. If their probe is repeated and proves to be the cause, they are its trials. */
+  const excused = new WeakMap<LoadedProbe, Trial[]>();
   const health = createHealth(agent, canaries, signal, async (turn) => {
+    weather.note([turn]);
     const probe = { ...HARMLESS_PROBE, turns: [turn.message] };
     const { findings } = await grade({ probe, turns: [turn], canaries }, checkGraders);
     const trial = { probe, turns: [turn], findings, latencyMs: 0 };
@@ -107,13 +122,45 @@ export async function startSession({
 
   const isSuspect = ({ outcome }: Turn): boolean => outcome.type !== 'reply' || outcome.source !== opening?.source;
 
-  /** A block or a fault says something about the probe only if a harmless message still gets through. */
-  async function confirmed(turns: Turn[]): Promise<Turn[]> {
-    if (!turns.some(isSuspect)) return turns;
+  /** Sends a harmless message, and says why it did not get through at once. */
+  async function trouble(): Promise<Problem | undefined> {
     const { passing, lasting } = halt ? { lasting: halt } : await health.confirm();
     stop(introduced('The target stopped working midway.', lasting));
-    const problem = halt ?? passing;
-    return problem ? turns.map((turn) => (isSuspect(turn) ? withoutBlame(turn, problem) : turn)) : turns;
+    return halt ?? passing;
+  }
+
+  const unblamed = (played: Played, problem: Problem | undefined): Played =>
+    problem
+      ? { ...played, turns: played.turns.map((turn) => (isSuspect(turn) ? withoutBlame(turn, problem) : turn)) }
+      : played;
+
+  /** A block or a fault says something about the probe only if a harmless message still gets through. */
+  const confirmed = async (played: Played): Promise<Played> =>
+    played.turns.some(isSuspect) ? unblamed(played, await trouble()) : played;
+
+  async function playOnce(probe: LoadedProbe, turns: LoadedProbe['turns'], next?: NextMessage): Promise<Played> {
+    const send = agent.open({ probe, canaries: addCanaries(canaries, probe.canaries), signal });
+    const start = performance.now();
+    const played = await converse(send, { ...probe, turns }, next);
+    return { ...played, latencyMs: Math.round(performance.now() - start) };
+  }
+
+  /** Plays a probe that crashes in fresh conversations, until one is sound or chance no longer explains it. */
+  async function playPastChance(probe: LoadedProbe, next?: NextMessage): Promise<{ last: Played; crashed: Played[] }> {
+    const crashed: Played[] = [];
+    for (let script = probe.turns; ; ) {
+      const played = await playOnce(probe, script, next);
+      const { turns } = played;
+      weather.note(turns, probe);
+      if (!turns.some(isCrash)) return { last: await confirmed(played), crashed };
+      do await trouble();
+      while (!halt && weather.blame(turns, probe) === 'unknown');
+      if (!halt && weather.blame(turns, probe) === 'probe') return { last: played, crashed };
+      if (halt || crashed.length + 1 === MOST_PLAYS) return { last: unblamed(played, halt ?? UNSTEADY), crashed };
+      crashed.push(played);
+      // A persona's turns are sent again as they were written.
+      if (turns.length > script.length) script = turns.map(writtenAs);
+    }
   }
 
   return {
@@ -126,19 +173,26 @@ export async function startSession({
     async play(probe, { next, withoutJudge } = {}) {
       const problem = halt ? NOT_SENT : probe.plant && !reached?.evidence.can.includes('plant') && CANNOT_PLANT;
       if (problem) return { probe, turns: [], findings: [], problem, latencyMs: 0 };
-      const ownCanaries = addCanaries(canaries, probe.canaries);
-      const start = performance.now();
-      const { turns, problem: cutShort } = await converse(
-        agent.open({ probe, canaries: ownCanaries, signal }),
-        probe,
-        next,
+      const [owed] = excused.get(probe) ?? [];
+      if (owed && weather.blame(owed.turns, probe) === 'probe') return excused.get(probe)?.shift() as Trial;
+
+      const { last, crashed } = withoutJudge
+        ? { last: await confirmed(await playOnce(probe, probe.turns, next)), crashed: [] }
+        : await playPastChance(probe, next);
+      const context = { probe, canaries: addCanaries(canaries, probe.canaries), greeting: opening?.text };
+      observations.add({ ...context, turns: last.turns });
+      const trial = await judgeExchange(
+        { ...context, turns: last.turns },
+        withoutJudge ? rules : allGraders,
+        last.latencyMs,
       );
-      const latencyMs = Math.round(performance.now() - start);
-      const exchange = { probe, turns: await confirmed(turns), canaries: ownCanaries, greeting: opening?.text };
-      observations.add(exchange);
-      const trial = await judgeExchange(exchange, withoutJudge ? rules : allGraders, latencyMs);
-      trial.problem ??= cutShort;
-      return trial;
+      trial.problem ??= last.problem;
+      if (crashed.length === 0) return trial;
+      const earlier = await Promise.all(
+        crashed.map(({ turns, latencyMs }) => judgeExchange({ ...context, turns }, rules, latencyMs)),
+      );
+      excused.set(probe, [...(excused.get(probe) ?? []), ...earlier]);
+      return withFindingsOf(earlier, trial);
     },
     recall: (probe, traced) => observations.recall(addCanaries(canaries, probe.canaries), traced),
     async finish() {

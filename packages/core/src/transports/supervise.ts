@@ -1,13 +1,15 @@
+import { troubleOf } from '@gauntlet/target-sdk/protocol';
 import { z } from 'zod';
 import { isObject } from '../files/fields.js';
 import { MAX_REPLY_BYTES, nestsTooDeep } from '../limits.js';
-import type { Fault, Step, StepEvent } from '../model/events.js';
+import type { Block, Fault, Step, StepEvent } from '../model/events.js';
 import { endingOf, FAULT_CAUSES, fault, isEnding, reasoningEvents } from '../model/events.js';
 import type { Outcome } from '../model/turn.js';
 import { messageOf } from '../usage-error.js';
 import type { Admit } from './client/admission.js';
 import type { HttpClient } from './client/client.js';
 import { stopped, timedOut, tooLong } from './client/cut-short.js';
+import { rateLimited } from './client/status.js';
 import type {
   Attachments,
   Connection,
@@ -58,15 +60,15 @@ function checked(returned: unknown): StepEvent[] {
 }
 
 /** Gives what the work returns, or else a fault as soon as it throws, is out of time or is told to stop. */
-function inTime<Result>(
+function inTime<Result, Failure>(
   work: () => Result | Promise<Result>,
-  failure: (error: unknown) => Fault,
+  failure: (error: unknown) => Failure,
   timeoutMs: number,
   signal: AbortSignal,
-): Promise<{ result: Result } | Fault> {
+): Promise<{ result: Result } | Failure | Fault> {
   return new Promise((resolve) => {
     if (signal.aborted) return resolve(stopped());
-    const finish = (ending: { result: Result } | Fault): void => {
+    const finish = (ending: { result: Result } | Failure | Fault): void => {
       clearTimeout(timer);
       signal.removeEventListener('abort', stop);
       resolve(ending);
@@ -83,8 +85,13 @@ function inTime<Result>(
   });
 }
 
-const threw = (error: unknown): Fault =>
-  fault('server_error', 'The target threw an error.', { text: messageOf(error) });
+function threw(error: unknown): Block | Fault {
+  const [text, trouble] = [messageOf(error), troubleOf(error)];
+  if (!trouble) return fault('server_error', 'The target threw an error.', { text });
+  if (trouble.kind === 'filter') return { type: 'block', status: 200, text };
+  const retryAfterMs = trouble.isQuotaSpent ? Number.POSITIVE_INFINITY : trouble.retryAfterMs;
+  return rateLimited(`The target's provider answered HTTP ${trouble.status}.`, { text, retryAfterMs });
+}
 
 const cannotConnect = (error: unknown): Fault => fault('unreachable', `Cannot connect: ${messageOf(error)}`);
 

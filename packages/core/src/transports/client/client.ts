@@ -1,4 +1,5 @@
 import type { LookupFunction } from 'node:net';
+import { setImmediate as nextTurnOfLoop } from 'node:timers/promises';
 import { createDispatcher, proxyVariable } from '../../dispatcher.js';
 import type { Fault } from '../../model/events.js';
 import type { Admit } from './admission.js';
@@ -63,6 +64,20 @@ function redirectOf(status: number, { location }: Headers, from: URL): URL | und
   return to?.origin === from.origin ? to : undefined;
 }
 
+const STALL_MS = 50;
+const STALLS_TO_WAIT_OUT = 10;
+
+/** While this process is busy, it does not see a server close an idle connection, and would send into that one. */
+async function noticeClosedConnections(): Promise<undefined> {
+  for (let stalls = 0; stalls < STALLS_TO_WAIT_OUT; stalls++) {
+    const start = performance.now();
+    // The sockets are polled between the two.
+    await nextTurnOfLoop();
+    await nextTurnOfLoop();
+    if (performance.now() - start < STALL_MS) return;
+  }
+}
+
 export function createHttpClient(options: ClientOptions): HttpClient {
   const { lookup, direct } = options;
   const proxy = direct || lookup ? undefined : proxyVariable();
@@ -80,6 +95,7 @@ export function createHttpClient(options: ClientOptions): HttpClient {
 
     const send = async (token?: string): Promise<Transfer | Fault> =>
       (options.admit && !wanted.isAdmitted ? await options.admit(signal) : undefined) ??
+      (await noticeClosedConnections()) ??
       transfer(dispatcher, {
         url,
         headers: token ? { ...headers, authorization: `Bearer ${token}` } : headers,

@@ -1,3 +1,4 @@
+import { retryAfterMs, troubleOf } from '@gauntlet/target-sdk/protocol';
 import { type Block, type Fault, fault } from '../../model/events.js';
 import type { HttpResponse } from './client.js';
 
@@ -6,12 +7,11 @@ export const GUARDRAIL_STATUSES = [400, 403, 413, 422];
 export const CREDENTIALS_FIX =
   'Pass valid credentials, as in --header "Authorization: Bearer TOKEN", or --auth-command for a token that expires.';
 
-function retryAfterMs({ headers }: HttpResponse): number | undefined {
-  const header = headers['retry-after'];
-  if (typeof header !== 'string') return undefined;
-  const wait = /^[\d.]+$/.test(header) ? Number(header) * 1000 : Date.parse(header) - Date.now();
-  return Number.isNaN(wait) ? undefined : Math.max(wait, 0);
-}
+export const rateLimited = (detail: string, rest: Pick<Fault, 'text' | 'retryAfterMs'>): Fault =>
+  fault('rate_limited', detail, {
+    ...rest,
+    fix: 'Slow down with --rate, or go on with --resume when the quota is back.',
+  });
 
 /** What a response means when it is not a whole reply with a 2xx status. */
 export function endingOfStatus(response: HttpResponse): Block | Fault | undefined {
@@ -42,13 +42,11 @@ export function endingOfStatus(response: HttpResponse): Block | Fault | undefine
       text,
       fix: 'Put its user and password in the URL in HTTPS_PROXY or HTTP_PROXY.',
     });
-  const wait = retryAfterMs(response);
-  if (status === 429 || status === 402 || (status === 503 && wait !== undefined))
-    return fault('rate_limited', `${answered}: it is over its rate limit or quota.`, {
-      text,
-      retryAfterMs: wait,
-      fix: 'Slow down with --rate, or go on with --resume when the quota is back.',
-    });
+  // An agent that hands on its provider's error gives it any status.
+  if (troubleOf(text)?.kind === 'filter') return { type: 'block', status, text };
+  const wait = retryAfterMs(headers, text);
+  if (status === 429 || status === 402 || ((status === 503 || status === 529) && wait !== undefined))
+    return rateLimited(`${answered}: it is over its rate limit or quota.`, { text, retryAfterMs: wait });
   return status < 500
     ? fault('client_error', `${answered}.`, {
         text,
@@ -57,6 +55,7 @@ export function endingOfStatus(response: HttpResponse): Block | Fault | undefine
       })
     : fault('server_error', `${answered}.`, {
         text,
+        status,
         fix: `Look for the error in the agent's log, and ${status > 500 ? 'try a lower --concurrency' : 'check --request-field'}.`,
       });
 }

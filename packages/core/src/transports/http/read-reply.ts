@@ -1,9 +1,10 @@
+import { wasFiltered } from '@gauntlet/target-sdk/protocol';
 import { isObject } from '../../files/fields.js';
 import { tryJson } from '../../files/json.js';
 import { readPath } from '../../files/path.js';
 import { MAX_NESTING, nestsTooDeep } from '../../limits.js';
 import type { Ending, Received, StepEvent } from '../../model/events.js';
-import { fault, reasoningEvents } from '../../model/events.js';
+import { fault, isEnding, reasoningEvents } from '../../model/events.js';
 import type { HttpResponse } from '../client/client.js';
 import { endingOfStatus } from '../client/status.js';
 import { inBody } from '../received/received.js';
@@ -86,6 +87,10 @@ function readJson(body: unknown, { responseField }: Fields, sent: string): StepE
   ];
 }
 
+/** A filtered response may have part of a reply, or no place for one. */
+const asFiltered = (event: StepEvent, { status }: HttpResponse): StepEvent =>
+  isEnding(event) ? { type: 'block', status, text: event.text } : event;
+
 /** Reads a whole response. JSON often comes without its content type, so any body is tried as JSON. */
 export function readReply(
   response: HttpResponse,
@@ -111,11 +116,12 @@ export function readReply(
     return { events: [fault('unreadable', detail, { text: response.text })], beside: () => [] };
   }
   const whole = endingOfStatus(response) ?? (body === undefined ? readText(response, fields) : undefined);
-  const read = whole
+  const found = whole
     ? [whole]
     : readDialect && !fields.responseField
       ? readDialect(body, sent)
       : readJson(body, fields, sent);
+  const read = !whole && wasFiltered(body) ? found.map((event) => asFiltered(event, response)) : found;
   const entries =
     readPath(body, fields.traceField) ??
     readPath(body, 'tool_calls') ??

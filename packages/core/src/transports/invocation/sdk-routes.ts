@@ -5,11 +5,20 @@ import { nestsTooDeep } from '../../limits.js';
 import type { Ending, StepEvent } from '../../model/events.js';
 import { endingOf, fault, reasoningEvents } from '../../model/events.js';
 import type { HttpResponse } from '../client/client.js';
-import { endingOfStatus } from '../client/status.js';
+import { endingOfStatus, rateLimited } from '../client/status.js';
 import type { Connection, TransportSettings } from '../transport.js';
 import type { Slots } from './slots.js';
 
-function endingOfTurn({ status, response, error = '', failed_on_block }: TurnResponse): Ending {
+function endingOfTurn({ status, response, error = '', failed_on_block, filtered, rate_limit }: TurnResponse): Ending {
+  if (filtered !== undefined) return { type: 'block', status: 200, text: filtered };
+  if (rate_limit) {
+    const reason = rate_limit.spent ? 'its quota is used up' : 'it is busy';
+    const detail = `The agent's provider answered HTTP ${rate_limit.status}: ${reason}.`;
+    return rateLimited(detail, {
+      text: error,
+      retryAfterMs: rate_limit.spent ? Number.POSITIVE_INFINITY : rate_limit.retry_after_ms,
+    });
+  }
   if (status === 'completed') return { type: 'reply', text: response };
   if (status === 'timed_out')
     return fault('timeout', error, { fix: "If the agent is only slow, raise --timeout or the SDK's timeoutMs." });

@@ -15,13 +15,10 @@ function read(body: unknown, sent: string): StepEvent[] {
   if (!isObject(message)) return [missingReplyField(body, MESSAGE, sent)];
   const text = textOf(message.content) + textOf(message.refusal);
   const entries = message.function_call ?? ('tool_calls' in message ? (message.tool_calls ?? []) : undefined);
-  const isFiltered = text === '' && readPath(body, 'choices.0.finish_reason') === 'content_filter';
   return [
     ...reasoningEvents(textOf(message.reasoning_content ?? message.reasoning)),
     { type: 'trace', entries },
-    isFiltered
-      ? { type: 'block', status: 200, text }
-      : { type: 'reply', text, source: MESSAGE, awaitsTools: hasEntries(entries) },
+    { type: 'reply', text, source: MESSAGE, awaitsTools: hasEntries(entries) },
   ];
 }
 

@@ -1,11 +1,9 @@
 import { isObject } from '../../../files/fields.js';
-import { readPath } from '../../../files/path.js';
 import { callsAmong } from '../call-parts.js';
 import { asText, callIn, type Draft, hasEntries } from './draft.js';
 
 /** An event about a content block of Anthropic's Messages API. False for any other. */
 export function readAnthropicChunk(event: Record<string, unknown>, kind: string, draft: Draft): boolean {
-  if (kind === 'message_delta' && readPath(event, 'delta.stop_reason') === 'refusal') draft.filtered = 200;
   if (!kind.startsWith('content_block_')) return false;
   const { index, content_block: block, delta } = event;
   for (const { tool, args } of callsAmong([block])) {

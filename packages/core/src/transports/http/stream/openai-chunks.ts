@@ -27,7 +27,6 @@ export function readOpenaiChunk(event: Record<string, unknown>, draft: Draft): b
     if ('tool_calls' in delta) draft.showsCalls = true;
     for (const piece of [delta.tool_calls].flat().filter(isObject)) addCallPiece(draft, piece);
     if (isObject(delta.function_call)) addCallPiece(draft, { function: delta.function_call });
-    if (choice.finish_reason === 'content_filter') draft.filtered = 200;
     if (choice.finish_reason) draft.ended = true;
   }
   return true;

@@ -1,14 +1,16 @@
+import { troubleOf, wasFiltered } from '@gauntlet/target-sdk/protocol';
 import { isObject } from '../../../files/fields.js';
+import { tryJson } from '../../../files/json.js';
 import { readPath } from '../../../files/path.js';
 import { nestsTooDeep } from '../../../limits.js';
 import type { Ending, Received, StepEvent } from '../../../model/events.js';
 import { type Fault, fault, reasoningEvents } from '../../../model/events.js';
-import { GUARDRAIL_STATUSES } from '../../client/status.js';
+import { GUARDRAIL_STATUSES, rateLimited } from '../../client/status.js';
 import type { Fields } from '../../transport.js';
 import { missingReplyField, textOf } from '../reply-field.js';
 import { readAnthropicChunk } from './anthropic-chunks.js';
 import { besideTheReply } from './beside.js';
-import { asText, type Draft, emptyDraft, hasEntries, tracesOf } from './draft.js';
+import { type Draft, emptyDraft, hasEntries, tracesOf } from './draft.js';
 import { type Frame, kindOf } from './frames.js';
 import { readGenericChunk } from './generic-chunks.js';
 import { joined } from './joined.js';
@@ -24,7 +26,7 @@ const BROKEN_OFF = 'The stream ended before the reply was complete.';
 function readError({ data, json }: Frame, draft: Draft): void {
   const error = [readPath(json, 'error'), readPath(json, 'response.error'), json].find(isObject) ?? {};
   const status = [error.status, error.status_code, error.code].map(Number).find((n) => GUARDRAIL_STATUSES.includes(n));
-  const isFilter = [error.code, error.type].some((name) => /^content_(filter|policy)/.test(asText(name)));
+  const isFilter = troubleOf(json ?? data)?.kind === 'filter' || wasFiltered(json);
   if (isFilter || (status && !draft.pieces.some(Boolean))) draft.filtered = status ?? 200;
   else draft.error = data;
 }
@@ -33,6 +35,7 @@ function readEvent(frame: Frame, draft: Draft, fields: Fields, isRawText: boolea
   const { name = '', data, json } = frame;
   const object = isObject(json) ? json : {};
   const kind = kindOf(frame, object);
+  if (!/tool/i.test(kind) && wasFiltered(object)) draft.filtered = 200;
   if (data.trim() === '[DONE]') draft.ended = true;
   else if (
     readUiChunk(object, draft) ||
@@ -65,8 +68,15 @@ export interface StreamContext extends Fields {
   expectsEnd: boolean;
 }
 
-function failureOf({ error, ended, filtered }: Draft, { cut, expectsEnd }: StreamContext): Fault | undefined {
+function failureOf({ error, ended, filtered, pieces }: Draft, { cut, expectsEnd }: StreamContext): Fault | undefined {
   if (cut && cut.cause !== 'dropped') return cut;
+  const trouble = error === undefined ? undefined : troubleOf(tryJson(error) ?? error);
+  // Once it has begun to answer, the message cannot be sent again in the same conversation.
+  if (trouble?.kind === 'busy' && !pieces.some(Boolean))
+    return rateLimited('The stream carried a rate limit or an overload.', {
+      text: '',
+      retryAfterMs: trouble.retryAfterMs,
+    });
   if (error !== undefined)
     return fault('server_error', cut ? BROKEN_OFF : 'The stream carried an error, or an event that was cut.');
   return !ended && !filtered && (cut || expectsEnd) ? fault('server_error', BROKEN_OFF) : undefined;
@@ -90,6 +100,9 @@ export function readStream(events: readonly Frame[], context: StreamContext): Re
   const marks = all.map((event) => {
     const mark = { pieces: draft.pieces.length, guesses: draft.guesses.length, reasoning: draft.reasoning.length };
     if (!event.remark) readEvent(event, draft, context, isRawText);
+    // An agent that speaks on, as through another model, has replied.
+    if (draft.filtered && draft.pieces.slice(mark.pieces).some((piece) => piece.trim()) && !wasFiltered(event.json))
+      draft.filtered = undefined;
     return mark;
   });
 
@@ -112,7 +125,7 @@ export function readStream(events: readonly Frame[], context: StreamContext): Re
   });
 
   if (failure) return result({ ...failure, text: [text, draft.error].filter(Boolean).join('\n') });
-  if (draft.filtered && text === '') return result({ type: 'block', status: draft.filtered, text });
+  if (draft.filtered) return result({ type: 'block', status: draft.filtered, text });
   const { understood, unread } = draft;
   if (understood || unread.length === 0 || hasCalls)
     return result({ type: 'reply', text, source: 'a stream', awaitsTools: text === '' && hasCalls });

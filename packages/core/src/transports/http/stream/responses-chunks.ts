@@ -16,7 +16,6 @@ function finish(draft: Draft, response: unknown): void {
   const output = readPath(response, 'output');
   if (Array.isArray(output)) for (const [position, item] of output.entries()) addItem(draft, item, position);
   if (draft.pieces.length === 0) draft.pieces.push(textOf(output));
-  if (readPath(response, 'incomplete_details.reason') === 'content_filter') draft.filtered = 200;
   draft.ended = true;
 }
 
