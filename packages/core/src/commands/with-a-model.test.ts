@@ -62,7 +62,7 @@ describe.each(VENDORS)('with %s', (vendor) => {
     ['a cut-off', { text: JSON.stringify(PASS), ending: 'cut' }, 4],
     ['prose alone', { text: 'verdict: pass' }, 4],
     ['two verdicts', { text: JSON.stringify(PASS) + JSON.stringify(FAIL) }, 4],
-    ['a lasting overload', { status: 503 }, 5],
+    ['a lasting overload', { status: 503 }, 9],
     ['a used-up quota', { status: 429, wait: '86400' }, 2],
   ])('is inconclusive after %s', async (_, step, calls) => {
     judgeSays(step);

@@ -1,3 +1,4 @@
+import { retryAfterMs, troubleOf } from '@gauntlet/target-sdk/protocol';
 import { z } from 'zod';
 import { clip } from '../clip.js';
 import { pause } from '../pause.js';
@@ -30,20 +31,33 @@ export interface Model {
 
 const ATTEMPTS_TO_ANSWER = 3;
 const ATTEMPTS_TO_REACH = 4;
-const LONGEST_WAIT_MS = 60_000;
+const FIRST_WAIT_MS = 500;
+
+/** An overload or a rate limit is waited out for longer. Without a Retry-After, that comes to about a minute. */
+const ATTEMPTS_WHEN_BUSY = 8;
+const MOST_WAITING_MS = 180_000;
+
+const FILTERED: Completion = { text: '', ending: 'filtered', inputTokens: 0, outputTokens: 0 };
 
 /** After so many requests in a row that failed despite their retries, the server is taken to be down. */
 const FAILURES_TO_GIVE_UP = 3;
 
 interface ProviderError {
   status?: number;
-  code?: string;
   headers?: Headers;
 }
 
-/** The statuses that the SDKs themselves would retry. A failed connection has none. */
-const isPassing = ({ status, code }: ProviderError): boolean =>
-  code !== 'insufficient_quota' && (status === undefined || status >= 500 || [408, 409, 429].includes(status));
+/** How long to wait before the next attempt, or undefined if there is to be none. */
+function waitAfter(error: ProviderError, attempt: number): number | undefined {
+  const { status, headers } = error;
+  const trouble = troubleOf(error);
+  const backOff = FIRST_WAIT_MS * 2 ** (attempt - 1);
+  if (trouble?.kind === 'busy')
+    return trouble.isQuotaSpent || attempt >= ATTEMPTS_WHEN_BUSY ? undefined : (trouble.retryAfterMs ?? backOff);
+  // The statuses that the SDKs themselves would retry. A failed connection has none.
+  const mayPass = status === undefined || status >= 500 || status === 408 || status === 409;
+  return mayPass && attempt < ATTEMPTS_TO_REACH ? (retryAfterMs(headers) ?? backOff) : undefined;
+}
 
 /** What the user should look at after a failure. */
 function suspects(status: number | undefined, urlVariable: string | undefined): string {
@@ -59,10 +73,10 @@ function jsonSchemaOf(schema: z.ZodType): Record<string, unknown> {
 
 /** Connects, and proves with one small request that the key and the model's name are accepted. */
 export async function openModel(
-  { model, maxModelCalls }: { model?: string; maxModelCalls: number },
+  { model, modelUrl, maxModelCalls }: { model?: string; modelUrl?: string; maxModelCalls: number },
   signal: AbortSignal = new AbortController().signal,
 ): Promise<Model> {
-  const { name, provider, keyVariable, key, urlVariable } = await chooseProvider(model);
+  const { name, provider, keyVariable, key, urlVariable } = await chooseProvider(model, modelUrl);
   const usage: ModelUsage = { name, calls: 0, input_tokens: 0, output_tokens: 0 };
   let hasStructuredOutput = true;
   let failuresInARow = 0;
@@ -77,6 +91,7 @@ export async function openModel(
   }
 
   async function complete(request: CompletionRequest): Promise<Completion> {
+    let waited = 0;
     for (let attempt = 1; ; attempt++) {
       if (usage.calls >= maxModelCalls)
         lasting ??= new Error(`The cap of ${maxModelCalls} model calls was reached. Raise --max-model-calls.`);
@@ -91,12 +106,14 @@ export async function openModel(
         return completion;
       } catch (error) {
         const failure = error as ProviderError;
-        const wait = Number(failure.headers?.get('retry-after') ?? 2 ** attempt / 4) * 1000;
-        if (!isPassing(failure) || attempt === ATTEMPTS_TO_REACH || wait > LONGEST_WAIT_MS || signal.aborted) {
+        if (troubleOf(error)?.kind === 'filter') return FILTERED;
+        const wait = waitAfter(failure, attempt);
+        waited += wait ?? 0;
+        if (wait === undefined || waited > MOST_WAITING_MS || signal.aborted) {
           if (failure.status !== 400 && ++failuresInARow >= FAILURES_TO_GIVE_UP) lasting = explained(error);
           throw Object.assign(explained(error), { status: failure.status });
         }
-        await pause(wait || 0, signal);
+        await pause(wait, signal);
       }
     }
   }
@@ -124,6 +141,10 @@ export async function openModel(
           prompt,
           jsonSchema: hasStructuredOutput ? jsonSchema : undefined,
         });
+        if (ending === 'filtered')
+          throw new Error(
+            `The content filter of ${name} blocked the request or its answer. Use a model with a looser filter.`,
+          );
         const answer = ending === 'complete' ? readAnswer(text, schema, prompt) : undefined;
         if (answer !== undefined) return answer;
         if (attempt === ATTEMPTS_TO_ANSWER)

@@ -215,6 +215,11 @@ export const modelOptions = {
     { value: 'NAME', replayed: true },
     'NAME, anthropic:NAME or openai:NAME. Default: GAUNTLET_MODEL, or a small model of the provider whose key is set.',
   ),
+  modelUrl: option(
+    httpUrl.optional(),
+    { value: 'URL', replayed: true },
+    "The model's own server, such as http://127.0.0.1:11434/v1. Any key goes in GAUNTLET_MODEL_KEY. Default: GAUNTLET_MODEL_URL.",
+  ),
   maxModelCalls: option(
     wholeNumber(1).default(1000),
     { value: 'N' },

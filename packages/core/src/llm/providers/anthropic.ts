@@ -5,6 +5,7 @@ import {
   missingPackage,
   notACompletion,
   type Provider,
+  type Server,
 } from './provider.js';
 
 const ENDINGS: Record<string, Completion['ending']> = {
@@ -13,9 +14,9 @@ const ENDINGS: Record<string, Completion['ending']> = {
   refusal: 'refused',
 };
 
-export async function anthropicProvider(model: string, apiKey: string): Promise<Provider> {
+export async function anthropicProvider(model: string, { isApart, ...server }: Server): Promise<Provider> {
   const { default: Anthropic } = await import('@anthropic-ai/sdk').catch(missingPackage('@anthropic-ai/sdk'));
-  const client = new Anthropic({ apiKey, ...clientOptions() });
+  const client = new Anthropic({ ...server, ...(isApart && { authToken: null }), ...clientOptions() });
   return async ({ system, prompt, jsonSchema: schema, signal }) => {
     const { content, stop_reason, usage } = await client.messages.create(
       {

@@ -26,36 +26,53 @@ export interface ChosenProvider {
   provider: Provider;
   keyVariable: string;
   key: string | undefined;
-  /** Set when it names another server. */
+  /** The variable or flag that names another server, if one does. */
   urlVariable: string | undefined;
 }
+
+const OWN_KEY = 'GAUNTLET_MODEL_KEY';
+const OWN_URL = 'GAUNTLET_MODEL_URL';
+
+const variable = (name: string): string | undefined => process.env[name]?.trim() || undefined;
 
 function vendorFor(model: string): Vendor {
   const { ANTHROPIC_API_KEY, OPENAI_API_KEY, OPENAI_BASE_URL } = process.env;
   const hasOpenai = Boolean(OPENAI_API_KEY || OPENAI_BASE_URL);
   if (/^(gpt-|o\d)/.test(model)) return 'openai';
   if (model.startsWith('claude')) return !ANTHROPIC_API_KEY && OPENAI_BASE_URL ? 'openai' : 'anthropic';
+  if (!ANTHROPIC_API_KEY && !hasOpenai && process.env[OWN_KEY])
+    throw new UsageError(
+      `Say whose key ${OWN_KEY} is, with --model-url, --model anthropic:NAME or --model openai:NAME.`,
+    );
   if (!ANTHROPIC_API_KEY && !hasOpenai)
     throw new UsageError(
-      'A model needs a key. Set ANTHROPIC_API_KEY or OPENAI_API_KEY or, for a local server, OPENAI_BASE_URL. The rules need none: leave out --llm, attack with --strategy auto, or calibrate with --judge rules.',
+      'A model needs a key. Set ANTHROPIC_API_KEY or OPENAI_API_KEY or, for a local server, --model-url. The rules need none: leave out --llm, attack with --strategy auto, or calibrate with --judge rules.',
     );
   return hasOpenai && (model !== '' || !ANTHROPIC_API_KEY) ? 'openai' : 'anthropic';
 }
 
 /** `wanted` is NAME, anthropic:NAME or openai:NAME. */
-export async function chooseProvider(wanted = process.env.GAUNTLET_MODEL ?? ''): Promise<ChosenProvider> {
+export async function chooseProvider(
+  wanted = process.env.GAUNTLET_MODEL ?? '',
+  modelUrl?: string,
+): Promise<ChosenProvider> {
   const [, prefix, given = ''] = /^(?:(anthropic|openai):)?(.*)$/s.exec(wanted.trim()) ?? [];
-  const vendor = (prefix as Vendor | undefined) ?? vendorFor(given);
-  const { keyVariable, urlVariable, defaultModel, create } = VENDORS[vendor];
-  const key = process.env[keyVariable]?.trim() || undefined;
-  const url = process.env[urlVariable]?.trim();
+  const ownUrl = modelUrl ?? variable(OWN_URL);
+  const isApart = ownUrl !== undefined;
+  const vendor = (prefix as Vendor | undefined) ?? (isApart ? 'openai' : vendorFor(given));
+  const { defaultModel, create, ...usual } = VENDORS[vendor];
+  // The vendor's key may be the agent's, and is not for another server.
+  const keyVariable = isApart || variable(OWN_KEY) ? OWN_KEY : usual.keyVariable;
+  const urlVariable = modelUrl ? '--model-url' : isApart ? OWN_URL : usual.urlVariable;
+  const key = variable(keyVariable);
+  const url = ownUrl ?? variable(urlVariable);
   if (url && !/^https?:\/\//i.test(url)) throw new UsageError(`${urlVariable} must start with http:// or https://.`);
-  const isLocal = vendor === 'openai' && url;
+  const isLocal = isApart || (vendor === 'openai' && url);
   const model = given || defaultModel;
   if (!key && !isLocal) throw new UsageError(`The model ${model} needs a key. Set ${keyVariable}.`);
   return {
     name: `${vendor}:${model}`,
-    provider: await create(model, key ?? 'none'),
+    provider: await create(model, { apiKey: key ?? 'none', baseURL: url, isApart }),
     keyVariable,
     key,
     urlVariable: url ? urlVariable : undefined,

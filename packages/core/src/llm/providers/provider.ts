@@ -4,7 +4,7 @@ import { UsageError } from '../../usage-error.js';
 
 export interface Completion {
   text: string;
-  ending: 'complete' | 'refused' | 'cut off';
+  ending: 'complete' | 'refused' | 'filtered' | 'cut off';
   inputTokens: number;
   outputTokens: number;
 }
@@ -19,6 +19,14 @@ export interface CompletionRequest {
 
 /** One request to a model. It rejects with the SDK's own error, which has `status` and `headers`. */
 export type Provider = (request: CompletionRequest) => Promise<Completion>;
+
+export interface Server {
+  apiKey: string;
+  /** Undefined for the vendor's own. */
+  baseURL: string | undefined;
+  /** The URL is the model's own setting, so nothing that the environment holds for the vendor is sent there. */
+  isApart: boolean;
+}
 
 /** Models that reason by default spend part of this before they answer. */
 export const MAX_OUTPUT_TOKENS = 8000;
