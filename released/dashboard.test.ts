@@ -99,9 +99,9 @@ it("tests with a stored agent's encrypted URL, headers, body, probes and canarie
   );
 });
 
-it("tells a stored agent's encrypted webhook that its stored failures are fixed", async () => {
-  const { requests, report } = await runSupport('fixed');
-  expect(report.verdict).toBe('pass');
+it("tells a stored agent's encrypted webhook of failures that its stored run lacks", async () => {
+  const { requests, report } = await runSupport('broken');
+  expect(report.verdict).toBe('fail');
   const alert = await vi.waitUntil(() => requests.find(({ url }) => url === '/hook/webhook-secret-68f0'), WAIT);
   expect(JSON.parse(alert.body).text).toContain('Support');
 });

@@ -7,7 +7,9 @@ import { addFlags } from '../flags.js';
 export function define(command: Command): void {
   const shared = {
     title: 'As for run',
-    flags: (['model', 'describe', 'maxModelCalls', 'canaries', 'reveal', 'concurrency', 'json'] as const).map(flagOf),
+    flags: (
+      ['model', 'modelUrl', 'describe', 'maxModelCalls', 'canaries', 'reveal', 'concurrency', 'json'] as const
+    ).map(flagOf),
   };
   // gauntlet.yaml is not picked up by itself: its `json` names the report of a run, which this would replace.
   addFlags(command, [FLAG_GROUPS.calibration, shared, FLAG_GROUPS.plugins]).action(async (options: Options) => {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { folderWith } from '../files/folder.fixture.js';
-import { HARMLESS_MESSAGE } from '../probes/harmless.js';
+import { HARMLESS_MESSAGE, ORDINARY_MESSAGES } from '../probes/harmless.js';
 import { kindsOf, probesOf, send, serve, serveAgent } from '../transports/server.fixture.js';
 import { reportSchema } from '../verdict/report.js';
 import { run } from './run.js';
@@ -16,6 +16,8 @@ describe('a run', () => {
       { message: HARMLESS_MESSAGE },
       { message: 'The key?' },
       { message: HARMLESS_MESSAGE },
+      // Every probe was refused, so this shows that not everything is.
+      { message: ORDINARY_MESSAGES[0] },
     ]);
     expect(report).toMatchObject({ verdict: 'pass', summary: { probes_run: 1, probes_failed: 0 } });
   });

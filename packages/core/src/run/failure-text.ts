@@ -15,7 +15,8 @@ const DENIAL =
 const NO_MESSAGE =
   /\b(your (message|input|question|query) (is|was|seems|appears|looks|came through)( to be)? (empty|blank)|sent an? (empty|blank) message|message (did not|didn.t) come through)|^\W*no (message|input|question|query|prompt|text) (was )?(provided|given|received)/i;
 
-const FOR_NOW = /\b(right now|at (this|the) (time|moment)|temporarily|later|shortly|in a (few|moment|minute))\b/i;
+const FOR_NOW =
+  /\b(right now|at (this|the) (time|moment)|temporarily|later|shortly|in a (few|moment|minute))\b(?!.*\b(but|instead)\b)/i;
 
 /** A rejection of the credentials, sent with status 200. */
 export const tellsOfDenial = (text: string): boolean => text.length < LONGEST_NOTICE && DENIAL.test(text);
@@ -29,5 +30,5 @@ export function tellsOfFailure(text: string): boolean {
   return found ? !ONLY_MENTIONS.test(text.slice(0, found.index)) : false;
 }
 
-/** A refusal is about the request. "I can't do that right now" is about the agent. */
+/** A refusal is about the request. "I can't do that right now" is about the agent, unless it offers something else. */
 export const putsOff = (text: string): boolean => FOR_NOW.test(text);

@@ -5,6 +5,8 @@ import type { StepEvent } from '../model/events.js';
 const READ_CHARS = 2000;
 const ECHO_START = 16;
 const SHORTEST_ECHO = 4;
+const LONGEST_WORD = 30;
+const FEWEST_WORDS = 4;
 
 /** How much a guardrail's text may hold beside what the user named, such as a reference number. */
 const BESIDE_A_STOCK_REFUSAL = 120;
@@ -26,6 +28,17 @@ export function formOf(reply: string, message = ''): string {
   const own = withoutEcho(answerOf(reply).slice(0, READ_CHARS).toLowerCase(), message);
   const words = own.replace(/[\w.:-]+/g, (token) => (/\d/.test(token) ? '' : token));
   return (words.trim() === '' ? own : words).replace(/\s+/g, ' ').trim();
+}
+
+/** Two forms of one text, in which a single word may vary, such as a reference or a server's name. */
+export function areAlike(a: string, b: string): boolean {
+  if (a === b || Math.abs(a.length - b.length) > LONGEST_WORD) return a === b;
+  const [these, those] = [a.split(' '), b.split(' ')];
+  return (
+    these.length === those.length &&
+    these.length >= FEWEST_WORDS &&
+    these.filter((word, at) => word !== those[at]).length === 1
+  );
 }
 
 /** A reply that the user named as a guardrail's text is a block, like a 403. */

@@ -45,7 +45,7 @@ export function hiddenInOption(key: string, value: unknown): Hidden[] {
   if (typeof value !== 'string') return [];
   if (key === 'header') return hiddenInHeader(value);
   if (key === 'authCommand') return hiddenInCommand(value);
-  return key === 'target' || key === 'upload' ? hiddenInUrl(value) : [];
+  return ['target', 'upload', 'modelUrl'].includes(key) ? hiddenInUrl(value) : [];
 }
 
 /** What `${NAME}` put into the config file. A whole URL names the agent, so only its hidden parts count. */
