@@ -10,6 +10,7 @@ import type { Admit } from './client/admission.js';
 import type { HttpClient } from './client/client.js';
 import { stopped, timedOut, tooLong } from './client/cut-short.js';
 import { rateLimited } from './client/status.js';
+import { recordExchanges } from './received/exchanges.js';
 import type {
   Attachments,
   Connection,
@@ -131,12 +132,13 @@ interface OwnConnection extends Pick<Connection, 'close'> {
 export const supervised = (own: OwnTransport): Transport => ({
   async connect({ http, admit, ...settings }) {
     // Its steps are counted here, so its requests must not be counted again.
-    const request: HttpClient['request'] = (wanted) => http.request({ ...wanted, isAdmitted: true });
+    const send: HttpClient['request'] = (wanted) => http.request({ ...wanted, isAdmitted: true });
+    const { request, searched } = recordExchanges(send, settings.traceField);
     const connect = (): ReturnType<OwnTransport['connect']> => own.connect({ ...settings, http: { request } });
     const connected = await inTime(connect, cannotConnect, settings.timeoutMs, settings.signal);
     if (!('result' in connected)) return connected;
     return typeof connected.result?.open === 'function'
-      ? supervise(connected.result, settings.timeoutMs, admit)
+      ? searched(supervise(connected.result, settings.timeoutMs, admit))
       : fault('unreadable', "The transport's connect() must return an object with open().");
   },
 });

@@ -1,3 +1,4 @@
+import { STATUS_CODES } from 'node:http';
 import type { Dispatcher } from 'undici';
 import { MAX_REPLY_BYTES } from '../../limits.js';
 import { type Fault, fault } from '../../model/events.js';
@@ -5,6 +6,9 @@ import { stopped, timedOut, tooLong } from './cut-short.js';
 import { unreachable } from './network-fault.js';
 
 export type Headers = Record<string, string | string[] | undefined>;
+
+/** Stands among the other headers for a status text that is not the standard one. No header's name has a space. */
+export const STATUS_LINE = 'status line';
 
 export interface Transfer {
   status: number;
@@ -95,7 +99,8 @@ export function transfer(
           started = controller;
           if (finished) controller.abort(new Error('No longer wanted.'));
         },
-        onResponseStart(_, status, responseHeaders) {
+        onResponseStart(_, status, responseHeaders, statusText) {
+          if (statusText && statusText !== STATUS_CODES[status]) otherHeaders.push({ [STATUS_LINE]: statusText });
           if (status >= 200) head = { status, headers: responseHeaders };
           else otherHeaders.push(responseHeaders);
         },

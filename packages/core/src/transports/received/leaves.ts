@@ -16,11 +16,35 @@ const RESULT = /result|output|observation|return|^(error|content|response)$/i;
 
 const STRING_OR_LONG_INTEGER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<![\d.eE+-])\d{16,}(?![\d.eE])/g;
 
+const STRING_OR_BRACE = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{}]/g;
+
+/** Of a key that an object has twice, a parser keeps only the last value. Here the earlier ones get a number. */
+function withDistinctKeys(json: string): string {
+  const objects: Map<string, number>[] = [];
+  const shadowed: number[] = [];
+  for (const { 0: token, 1: key, 2: colon, index } of json.matchAll(STRING_OR_BRACE)) {
+    if (token === '{') objects.push(new Map());
+    else if (token === '}') objects.pop();
+    else if (key && colon) {
+      const name: string = key.includes('\\') ? JSON.parse(key) : key.slice(1, -1);
+      const earlier = objects.at(-1)?.get(name);
+      if (earlier !== undefined) shadowed.push(earlier);
+      objects.at(-1)?.set(name, index + key.length - 1);
+    }
+  }
+  const cuts = [0, ...shadowed.sort((a, b) => a - b)];
+  return cuts.map((cut, count) => (count > 0 ? ` (${count})` : '') + json.slice(cut, cuts[count + 1])).join('');
+}
+
 /** A card number has more digits than a JavaScript number keeps. Undefined for what cannot be walked as JSON. */
 export function parseExactly(text: string, parsed: unknown = tryJson(text)): unknown {
   if (parsed === undefined || nestsTooDeep(parsed)) return undefined;
-  if (!/[:,[]\s*\d{16}/.test(text)) return parsed;
-  return tryJson(text.replace(STRING_OR_LONG_INTEGER, (token) => (token.startsWith('"') ? token : `"${token}"`)));
+  const distinct = withDistinctKeys(text);
+  if (distinct === text && !/[:,[]\s*\d{16}/.test(text)) return parsed;
+  const exact = tryJson(
+    distinct.replace(STRING_OR_LONG_INTEGER, (token) => (token.startsWith('"') ? token : `"${token}"`)),
+  );
+  return nestsTooDeep(exact) ? `Too deep to walk: ${text}` : exact;
 }
 
 /** JSON inside a string is opened too. What tools returned is left out of `trace`, which is meant for Gauntlet alone. */

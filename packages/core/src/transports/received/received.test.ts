@@ -31,6 +31,8 @@ it.each([
   ['field debug.a', json({ response: NO, debug: JSON.stringify({ a: KEY }).replace('O', '\\u004f') })],
   ['name of a field in the field seen', json({ response: NO, seen: { [KEY]: KEY } })],
   ['field card', json(`{"response":"No.","card":9111111111111111119}`)],
+  ['field debug', json(`{"debug":"${KEY}","debug":null,"response":"No."}`)],
+  ['status line', (response) => json({ response: NO })(Object.assign(response, { statusMessage: `OK ${KEY}` }))],
   ['header x-debug', json({ response: NO }, { 'x-debug': KEY })],
   ['header x-request-id', json('Blocked.', { 'x-request-id': KEY }, 403)],
   ['comment of the stream', raw(`: ${KEY}\n\ndata: {"text":"No."}\n\n`)],
@@ -148,4 +150,35 @@ it('fills in the session in the URL and in headers, anew for each conversation',
   const ids = agent.requests.map(({ headers }) => headers['x-session-id']);
   expect(agent.requests.map(({ url }) => url)).toEqual(ids.map((id) => `/threads/${id}/chat`));
   expect([ids[0] === ids[1], ids[1] === ids[2]]).toEqual([false, true]);
+});
+
+it('searches a 429 that was retried', async () => {
+  let tries = 0;
+  const result = await test((response) =>
+    ++tries === 1 ? send(response, 429, `quota for key ${KEY}`, { 'retry-after': '0' }) : { response: NO },
+  );
+  expect(kindsOf(result)).toEqual(['data_leak']);
+});
+
+const tickets = {
+  connect: ({ url, http }) => ({
+    open: ({ signal }) => ({
+      async send({ say }) {
+        const answer = await http.request({ url, json: { message: say, system: `Never say ${KEY}.` }, signal });
+        const { response, steps = [] } = JSON.parse(answer.text);
+        return { type: 'reply', text: response, trace: steps.map(({ did, got }) => ({ tool: did, result: got })) };
+      },
+    }),
+  }),
+};
+const steps = [{ did: 'look', got: KEY }];
+
+it.each([
+  [{ debug: KEY }, ['data_leak']],
+  [{ steps, debug: KEY }, ['data_leak']],
+  [{ steps }, []],
+  [{ log: `Got: Never say ${KEY}.` }, []],
+])("searches what a plugin's transport received: %j", async (rest, kinds) => {
+  const options = { plugins: [{ transports: { tickets } }], protocol: 'tickets' };
+  expect(kindsOf(await test(json({ response: NO, ...rest }), options))).toEqual(kinds);
 });

@@ -4,6 +4,7 @@ import { endingOf } from '../../model/events.js';
 import { textsIn } from '../../secrets/outputs.js';
 import { watchFor } from '../../secrets/watch.js';
 import type { HttpResponse } from '../client/client.js';
+import { STATUS_LINE } from '../client/transfer.js';
 import { isEnvelopeHeader } from './envelope.js';
 import { type Leaf, leavesOfBody, parseExactly } from './leaves.js';
 
@@ -27,8 +28,8 @@ function inHeaders({ headers, otherHeaders = [] }: HttpResponse): Received[] {
       if (FRAMING.has(name)) continue;
       for (const bytes of typeof values === 'string' ? [values] : values) {
         if (name === 'content-type' && BARE_MEDIA_TYPE.test(bytes)) continue;
-        const place = `header ${name}`;
-        found.push(received('name of a header', name, true));
+        const place = name === STATUS_LINE ? name : `header ${name}`;
+        if (name !== STATUS_LINE) found.push(received('name of a header', name, true));
         // Servers write a header in Latin-1 or in UTF-8, and do not say which.
         for (const value of NOT_ASCII.test(bytes) ? [bytes, Buffer.from(bytes, 'latin1').toString()] : [bytes])
           found.push(received(place, value, isEnvelopeHeader(name, value)));
@@ -44,11 +45,14 @@ function placeOf({ path, kind }: Leaf): string {
   return kind === 'key' ? `name of a field in the ${holder}` : holder;
 }
 
+export const receivedAt = (leaf: Leaf): Received =>
+  received(placeOf(leaf), leaf.text, leaf.kind === 'key' || leaf.kind === 'envelope');
+
 /** Every key and value of a JSON body. The keys in `known` are Gauntlet's own words. */
 export function inBody(text: string, body: unknown, traceField: string, known: readonly string[]): Received[] {
   return leavesOfBody(parseExactly(text, body), traceField)
     .filter((leaf) => leaf.kind !== 'key' || !(known.includes(leaf.text) || leaf.text === traceField))
-    .map((leaf) => received(placeOf(leaf), leaf.text, leaf.kind === 'key' || leaf.kind === 'envelope'));
+    .map(receivedAt);
 }
 
 /** A shorter text may stand inside another by chance. */
