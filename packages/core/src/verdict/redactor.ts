@@ -5,6 +5,7 @@ import type { LoadedProbe } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
 import type { Trial } from '../model/trial.js';
 import type { Turn } from '../model/turn.js';
+import { createOutputMasker } from '../secrets/environment.js';
 import { isOrdinary } from '../secrets/harmless.js';
 import type { Credentials } from '../secrets/issued.js';
 import { createMasker, type Masker } from '../secrets/mask.js';
@@ -73,7 +74,8 @@ export function createRedactor({ canaries, probes, credentials, reveal, replay }
     .slice(0, SHARED_PROBE_CANARIES)
     .reduce((all, own) => addCanaries(own, all), canaries);
 
-  const maskerOf = (hidden: Canaries): Masker => createMasker({ canaries: hidden, credentials });
+  const maskerOf = (hidden: Canaries): Masker =>
+    createOutputMasker({ canaries: hidden, credentials }, shared.never_output_substrings);
   // A token can be replaced during the run, and the list then grows.
   let cached = { count: -1, hiding: maskerOf({}), revealing: maskerOf({}) };
   function maskerFor(probe: LoadedProbe | undefined, revealing: boolean): Masker {

@@ -1,4 +1,5 @@
 import { suggest } from '../../files/suggest.js';
+import { isWorthMasking } from '../../secrets/harmless.js';
 import { BUILT_IN_TRANSPORTS } from '../../transports/index.js';
 import { UsageError } from '../../usage-error.js';
 import { readConfig } from './config.js';
@@ -12,6 +13,15 @@ const ONE_CHOICE = [
   ['target', 'agent'],
 ];
 
+/** A message that quotes an option names the variable that filled it. */
+export function namingVariables(error: unknown, variables: Settings['variables'] = []): unknown {
+  if (!(error instanceof UsageError)) return error;
+  for (const { name, value } of variables.filter(isWorthMasking).sort((a, b) => b.value.length - a.value.length))
+    for (const form of [value, JSON.stringify(value).slice(1, -1)])
+      error.message = error.message.replaceAll(form, () => `\${${name}}`);
+  return error;
+}
+
 /** Options win over the config file, and that over `defaults`, which replace the usual ones. */
 export async function resolveSettings({ config, ...options }: Options, defaults: Options = {}): Promise<Settings> {
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
@@ -22,7 +32,11 @@ export async function resolveSettings({ config, ...options }: Options, defaults:
   const overridden = Object.keys(given).filter((key) => key !== 'header' && key !== 'plugins');
   for (const pair of ONE_CHOICE) if (pair.some((key) => key in given)) overridden.push(...pair);
   const used = new Map<string, string>();
-  const configured = config === undefined ? {} : await readConfig(config, overridden, used);
+  const variables = (): Settings['variables'] => [...used].map(([name, value]) => ({ name, value }));
+  const refuse = (error: unknown): never => {
+    throw namingVariables(error, variables());
+  };
+  const configured = config === undefined ? {} : await readConfig(config, overridden, used).catch(refuse);
   const parsed = optionsSchema.safeParse({ ...defaults, ...configured, ...given });
   if (!parsed.success)
     throw new UsageError(
@@ -38,7 +52,7 @@ export async function resolveSettings({ config, ...options }: Options, defaults:
     throw new UsageError('--request-field, --history-field and --session-field must each name another field.');
   return {
     ...parsed.data,
-    variables: [...used].map(([name, value]) => ({ name, value })),
+    variables: variables(),
     plugins: [configured.plugins, given.plugins].flatMap((list) => allOptions.plugins.parse(list)),
     header: [...headerLines.parse(configured.header ?? []), ...headerLines.parse(given.header ?? [])],
   };
