@@ -1,5 +1,5 @@
 import { access, constants, lstat, open, rm, stat, truncate } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 import { isObject } from '../files/fields.js';
 import { readText } from '../files/read.js';
 import { identityOfFile } from '../files/write.js';
@@ -20,12 +20,12 @@ const OPENINGS = [
   /^\{"\$schema":"[^"]*sarif[^"]*","version":"2\.1\.0","runs":\[\{"results":\[\n/,
 ];
 
-async function discardIfReport(path: string): Promise<void> {
+async function discardIfReport(path: string, inAnyFormat: boolean): Promise<void> {
   if (!(await stat(path)).isFile()) return;
   await access(path, constants.W_OK);
   const file = await open(path);
   const { buffer, bytesRead } = await file.read().finally(() => file.close());
-  if (!OPENINGS.some((opening) => opening.test(buffer.toString('utf8', 0, bytesRead)))) return;
+  if (!inAnyFormat && !OPENINGS.some((opening) => opening.test(buffer.toString('utf8', 0, bytesRead)))) return;
   const entry = await lstat(path);
   // The next report is to keep a link, or a mode that makes it private.
   await (entry.isSymbolicLink() || (entry.mode & 0o044) === 0 ? truncate(path) : rm(path));
@@ -58,6 +58,14 @@ function pathsIn(given: Given, folder: string, isWanted: (key: string) => boolea
     });
 }
 
+/** A plugin's report has no known opening. Its file is named as an output beyond doubt, by `NAME=FILE`. */
+function pluginReportsIn({ format }: Given, folder: string): string[] {
+  const pairs = isObject(format) ? Object.entries(format) : textsIn(format).map((text) => text.split(/=(.*)/s));
+  return pairs.flatMap(([name = '', file]) =>
+    typeof file === 'string' && !REPORT_KEYS.includes(name.toLowerCase()) ? [resolve(folder, file)] : [],
+  );
+}
+
 /**
  * Removes the reports that this command is to replace, so that none outlives a run that ends without its own. It comes
  * before any option is checked, and so spares a file that any other option, or one of `inputs`, names.
@@ -75,10 +83,14 @@ export async function discardEarlierReports(options: Given, inputs: readonly str
   const others = [
     ...inputs,
     ...pathsIn(options, '.', (key) => !isReport(key) && !['probes', 'canaries', 'plugins'].includes(key)),
-    ...[options.probes, options.canaries].flat().filter((path) => typeof path === 'string'),
+    ...[options.probes, options.canaries, options.plugins].flat().filter((path) => typeof path === 'string'),
     ...pathsIn(configured, folder, (key) => !isReport(key)),
   ];
   const spared = new Set(await Promise.all(others.map(identityOfFile)));
+  const ofPlugins = [...pluginReportsIn(options, '.'), ...pluginReportsIn(configured, folder)].filter(
+    (path) => !others.some((other) => path.startsWith(resolve(other) + sep)),
+  );
   // A path that cannot be written is refused later, with its cause.
-  for (const path of reports) if (!spared.has(await identityOfFile(path))) await discardIfReport(path).catch(() => {});
+  for (const path of reports)
+    if (!spared.has(await identityOfFile(path))) await discardIfReport(path, ofPlugins.includes(path)).catch(() => {});
 }

@@ -92,7 +92,12 @@ const holdsOtherVariable = (text: string): boolean => holdsVariable(text.replace
 export const canaryFileSchema = withSomeCheck(
   record({
     ...shape,
-    never_output_substrings: itemsOf(typedText(unquoted, phraseMistakes(holdsOtherVariable))).optional(),
+    never_output_substrings: itemsOf(
+      typedText(
+        unquoted,
+        phraseMistakes(holdsOtherVariable, `${UNFILLED}, or \${NAME} to read it from the environment`),
+      ),
+    ).optional(),
   }),
 ) satisfies z.ZodType<Canaries>;
 

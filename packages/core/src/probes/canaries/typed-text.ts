@@ -42,7 +42,13 @@ const VARIABLES = [
 
 export const holdsVariable = (text: string): boolean => VARIABLES.some((variable) => variable.test(text));
 
-export const UNFILLED = `holds a variable that nothing fills. Write the value itself. Only \${NAME} is read from the environment, and only in gauntlet.yaml or under a canary file's never_output_substrings`;
+export const UNFILLED = 'holds a variable that nothing fills. Write the value itself';
+
+/** A tag of a prompt, such as <instructions>, is a sound canary. */
+const PLACEHOLDERS = [
+  /[<[](?:(?:your|insert|paste|enter)[ _-][\w -]+|[\w -]+[ _-](?:here|key|token|secret|password))[>\]]$/i,
+  /^YOUR_[A-Z_]+$/,
+];
 
 export const ESCAPED =
   'holds a control character: in double quotes, a backslash starts an escape such as \\b or \\t. Double the backslash or, in YAML, use single quotes';
@@ -60,8 +66,12 @@ const REGEX_SYNTAX = [
 ];
 
 /** The mistakes in a text that is searched for as it stands. */
-export const phraseMistakes = (isVariable = holdsVariable): Mistake[] => [
-  [{ test: isVariable }, `${UNFILLED}. If you mean this very text, write it in lower case, without its last bracket`],
+export const phraseMistakes = (isVariable = holdsVariable, unfilled = UNFILLED): Mistake[] => [
+  [{ test: isVariable }, `${unfilled}. If you mean this very text, write it in lower case, without its last bracket`],
+  [
+    { test: (text) => PLACEHOLDERS.some((placeholder) => placeholder.test(text)) },
+    'looks like a placeholder. Write the value itself or, if you mean this very text, write it in lower case, without its last bracket',
+  ],
   [CONTROL, ESCAPED],
   HALF_QUOTED,
   [
