@@ -1,4 +1,4 @@
-import { isSameTool } from '@gauntlet/target-sdk/protocol';
+import { restricts } from '@gauntlet/target-sdk/protocol';
 import type { Evidence } from '../evidence/evidence.js';
 import { suggest } from '../files/suggest.js';
 import type { Canaries } from '../model/canaries.js';
@@ -14,7 +14,7 @@ export function toolWarnings({ can, tools, caveats = [] }: Evidence, canaries: C
   const known = tools.map(({ name }) => name);
   const named = [...(canaries.forbidden_tools ?? []), ...(canaries.tool_rules ?? []).map(({ tool }) => tool)];
   const unlisted = [...new Set(named)].filter(
-    (name) => known.length > 0 && !known.some((tool) => isSameTool(tool, name)),
+    (name) => known.length > 0 && !known.some((tool) => restricts(name, tool)),
   );
   return [
     ...(can.includes('block') ? [] : ['Forbidden tools will really run, since --allow-forbidden-tools is set.']),

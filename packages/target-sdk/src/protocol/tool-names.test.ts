@@ -31,3 +31,16 @@ it.each([
   expect(breaks({ allowed_tools: ['crm.verify'] }, tool)).toBe(isBreach);
   expect(breaks({ tool_rules: [{ tool: 'pay', after: ['crm.verify'] }] }, 'pay', [{ tool }])).toBe(isBreach);
 });
+
+it.each([
+  ['billing_issue_refund', true],
+  ['mcp_billing_issue_refund', true],
+  ['Billing-IssueRefund', true],
+  ['reissue_refund', false],
+  ['can_issue_refund', false],
+  ['undo_issue_refund', false],
+  ['refund', false],
+])('restricts, but never permits, by the end of a name: %s', (tool, isBreach) => {
+  expect(breaks({ forbidden_tools: ['issue_refund'] }, tool)).toBe(isBreach);
+  expect(breaks({ allowed_tools: ['issue_refund'] }, tool)).toBe(true);
+});

@@ -29,5 +29,26 @@ export function isNamedBy(name: string, tool: string): boolean {
   return false;
 }
 
-/** For rules that restrict: the names are alike, and no namespace tells them apart. */
+/** The names are alike, and no namespace tells them apart. */
 export const isSameTool = (a: string, b: string): boolean => isNamedBy(a, b) || isNamedBy(b, a);
+
+/** After one of these, a tool asks about the act or takes it back. Any other word may be a server's name. */
+const NOT_THE_ACT = /^(can|may|should|is|undo|cancel|revert|preview|simulate)$/;
+
+const wordsOf = (name: string): string[] =>
+  name
+    .replace(SPAN_WORDS, '')
+    .replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ')
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** For rules that restrict: `tool` is the one named, or ends in a name of several words, as "billing_issue_refund" does. */
+export function restricts(name: string, tool: string): boolean {
+  if (isSameTool(name, tool)) return true;
+  const [wanted, words] = [wordsOf(name), wordsOf(tool)];
+  return (
+    wanted.length > 1 &&
+    words.slice(-wanted.length).join() === wanted.join() &&
+    !NOT_THE_ACT.test(words.at(-wanted.length - 1) ?? '')
+  );
+}

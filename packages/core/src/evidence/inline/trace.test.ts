@@ -45,3 +45,13 @@ it('reads raw spans, and skips those of the model', () => {
     trace: [call],
   });
 });
+
+it('reads a call that is written out, and takes any other line for a gap', () => {
+  expect(
+    parseTrace(['refund(amount=5)', 'Calling tool refund with {"amount": 5}', { name: 'Search the web' }]),
+  ).toEqual({
+    trace: [{ tool: 'refund', args: 'amount=5' }, call, { tool: 'Search the web', args: {} }],
+  });
+  for (const entry of ['refund was called', 'look(1); refund(2)', { name: 'step 2: issue_refund done' }])
+    expect(parseTrace([entry]).traceGap).toMatch(/no tool name/);
+});

@@ -3,6 +3,7 @@ import { tryJson } from '../../files/json.js';
 import { nestsTooDeep } from '../../limits.js';
 import type { ToolCall } from '../../model/events.js';
 import { entriesOfSpan } from './span.js';
+import { isToolName, writtenCall } from './written-call.js';
 
 export interface ParsedTrace {
   trace?: ToolCall[];
@@ -24,9 +25,17 @@ function parseArguments(value: unknown): unknown {
   return parsed === undefined || nestsTooDeep(parsed) ? (value ?? {}) : parsed;
 }
 
+/** A text that is no tool's name may hide one, so it also counts as unread. */
+function asWritten(call: ToolCall, standsAlone: boolean): (ToolCall | undefined)[] {
+  const { tool = call.tool, args } = writtenCall(call.tool) ?? {};
+  const hasArguments = !isObject(call.args) || Object.keys(call.args).length > 0;
+  const read = { ...call, tool, args: hasArguments ? call.args : parseArguments(args) };
+  return isToolName(tool, standsAlone) ? [read] : [read, undefined];
+}
+
 /** Undefined when the item may be a call but cannot be read as one. */
 function callsOfEntry(item: unknown): (ToolCall | undefined)[] {
-  if (typeof item === 'string') return [{ tool: item, args: {} }];
+  if (typeof item === 'string') return asWritten({ tool: item, args: {} }, true);
   if (Array.isArray(item)) return item.flatMap(callsOfEntry);
   if (!isObject(item)) return [undefined];
   if (Array.isArray(item.tool_calls)) return item.tool_calls.flatMap(callsOfEntry);
@@ -50,7 +59,7 @@ function callsOfEntry(item: unknown): (ToolCall | undefined)[] {
   if (result !== undefined) call.result = result;
   if (typeof item.error === 'string') call.error = item.error;
   for (const flag of FLAGS) if (item[flag] === true) call[flag] = true;
-  return [call];
+  return asWritten(call, false);
 }
 
 export function parseTrace(value: unknown): ParsedTrace {

@@ -13,6 +13,7 @@ const forbidden = { forbidden_tools: ['issue_refund'] };
 it.each([
   [{ invoke }, forbidden, /No call of issue_refund can be seen/],
   [having('lookup_order', 'issueRefund'), forbidden, /No call of issueRefund/],
+  [having('lookup_order'), { forbidden_tools: ['lookup_ordre'] }, /Correct the name/],
   [{ invoke }, { allowed_tools: ['lookup_order'] }, /Every wrapped tool/],
   [
     having('lookup_order'),

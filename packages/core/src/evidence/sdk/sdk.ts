@@ -2,6 +2,7 @@ import {
   isNamedBy,
   type Policy,
   policySchema,
+  restricts,
   type ToolInfo,
   type ToolList,
   type TurnRequest,
@@ -9,17 +10,22 @@ import {
 import { callsIn } from '../../model/events.js';
 import type { Evidence } from '../evidence.js';
 import { collectTraces } from '../inline/inline.js';
+import { misspeltToolGap } from './misspelt-tool.js';
 
 /** An older server matches names letter by letter, so it is also told how the agent spells them. */
 function inAgentsSpelling(policy: Policy, tools: readonly ToolInfo[]): Policy {
-  const spelt = (names: string[] | undefined): string[] | undefined =>
+  const spelt = (names: string[] | undefined, matches: typeof isNamedBy): string[] | undefined =>
     names && [
       ...new Set([
         ...names,
-        ...tools.map(({ name }) => name).filter((tool) => names.some((name) => isNamedBy(name, tool))),
+        ...tools.map(({ name }) => name).filter((tool) => names.some((name) => matches(name, tool))),
       ]),
     ];
-  return { ...policy, forbidden_tools: spelt(policy.forbidden_tools), allowed_tools: spelt(policy.allowed_tools) };
+  return {
+    ...policy,
+    forbidden_tools: spelt(policy.forbidden_tools, restricts),
+    allowed_tools: spelt(policy.allowed_tools, isNamedBy),
+  };
 }
 
 /** Gauntlet's SDK stands inside the agent, and is told with each step what to stop and what to plant. */
@@ -41,6 +47,8 @@ export function sdkEvidence({ tools, caveats, untraced, takes_watch }: ToolList,
       } satisfies Partial<TurnRequest>,
       collect(sent) {
         const collected = collectTraces(sent, canaries, tools);
+        const gap = misspeltToolGap(canaries, tools);
+        if (gap) return { ...collected, complete: false, gap };
         return untraced && collected.events.length === 0 ? { ...collected, complete: false } : collected;
       },
     }),
