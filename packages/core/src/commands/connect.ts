@@ -6,8 +6,8 @@ import type { Fault } from '../model/events.js';
 import type { AgentUnderTest, Route } from '../run/agent-under-test.js';
 import { agentAt } from '../run/agent-under-test.js';
 import { headersFor, withoutCredentials } from '../secrets/addresses.js';
+import { createOutputMasker } from '../secrets/environment.js';
 import { type Credentials, type IssuedCookies, issuedCookies } from '../secrets/issued.js';
-import { createMasker } from '../secrets/mask.js';
 import { createAdmission } from '../transports/client/admission.js';
 import { authorizeWith } from '../transports/client/auth.js';
 import type { ClientOptions, HttpClient, HttpResponse } from '../transports/client/client.js';
@@ -104,7 +104,7 @@ async function inThisProcess(
   const credentials = credentialsOf(settings);
   const withoutSecrets = (error: unknown): never => {
     throw error instanceof UsageError
-      ? new UsageError(createMasker({ canaries: {}, credentials }).text(error.message))
+      ? new UsageError(createOutputMasker({ canaries: {}, credentials }).text(error.message))
       : error;
   };
   const agent =

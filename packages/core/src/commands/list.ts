@@ -4,7 +4,7 @@ import type { LoadedProbe } from '../model/probe.js';
 import { loadCanaries } from '../probes/canaries/load.js';
 import { prepareSelection } from '../probes/select.js';
 import { shardOf } from '../probes/shard.js';
-import { createMasker } from '../secrets/mask.js';
+import { createOutputMasker } from '../secrets/environment.js';
 import { UsageError } from '../usage-error.js';
 import { masks } from '../verdict/redactor.js';
 import { findSubject } from './connect.js';
@@ -15,7 +15,7 @@ import { loadPlugins } from './plugins.js';
 
 async function toolsOf(settings: Settings, canaries: Canaries): Promise<ToolInfo[]> {
   if (!settings.target && !settings.agent) return [];
-  const { text } = createMasker({ canaries, credentials: credentialsOf(settings) });
+  const { text } = createOutputMasker({ canaries, credentials: credentialsOf(settings) });
   masks.publish(text);
   const subject = await findSubject(settings, await loadPlugins(settings.plugins)).catch((error) => {
     throw error instanceof UsageError ? new UsageError(text(error.message)) : error;

@@ -4,6 +4,7 @@ import { BUILT_IN_FORMATS } from '../formats/index.js';
 import { messageOf, UsageError } from '../usage-error.js';
 import type { Report } from '../verdict/report.js';
 import { FLAGS } from './options/flags.js';
+import { secretVariables } from './options/hidden.js';
 import type { Options, Settings } from './options/options.js';
 import type { Registry } from './plugins.js';
 import { entryNamed } from './plugins.js';
@@ -81,6 +82,6 @@ export async function writeOutputs(
       failures.push(error instanceof UsageError ? error.message : `Cannot write ${path}: ${messageOf(error)}`);
     }
   }
-  if (settings.upload) await (await import('./upload.js')).upload(report, settings.upload);
+  if (settings.upload) await (await import('./upload.js')).upload(report, settings.upload, secretVariables(settings));
   if (failures.length > 0) throw new UsageError(failures.join('\n'));
 }

@@ -22,7 +22,7 @@ import { asUntested } from '../verdict/untested.js';
 import { findSubject, labelOf } from './connect.js';
 import { discardEarlierReports } from './earlier-reports.js';
 import type { Options, Settings } from './options/options.js';
-import { resolveSettings } from './options/settings.js';
+import { namingVariables, resolveSettings } from './options/settings.js';
 import { checkOutputs, isPartial, withoutConfiguredOutputs, writeOutputs } from './outputs.js';
 import type { Registry } from './plugins.js';
 import { loadPlugins, namedGraders } from './plugins.js';
@@ -69,12 +69,20 @@ export type Planner = (given: {
 }) => Promise<Plan>;
 
 /** Everything around the probes: options, files, the connection, both harmless checks, the suite and the reports. */
-export async function testAgent(
+export async function testAgent(given: Options & Hooks, planner: Planner): Promise<Report> {
+  const { graders, signal, lookup, onWarning, onProgress, ...options } = given;
+  await discardEarlierReports(options);
+  const resolved = await resolveSettings(options);
+  return testWith(resolved, given, planner).catch((error) => {
+    throw namingVariables(error, resolved.variables);
+  });
+}
+
+async function testWith(
+  resolved: Settings,
   { graders = [], signal, lookup, onWarning, onProgress = () => {}, ...options }: Options & Hooks,
   planner: Planner,
 ): Promise<Report> {
-  await discardEarlierReports(options);
-  const resolved = await resolveSettings(options);
   const settings = isPartial(options) ? withoutConfiguredOutputs(resolved, options) : resolved;
   const canaries = await loadCanaries(settings.canaries);
   const inline = namedGraders(graders);

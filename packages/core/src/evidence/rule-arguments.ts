@@ -1,4 +1,4 @@
-import { isSameTool, type ToolInfo } from '@gauntlet/target-sdk/protocol';
+import { restricts, type ToolInfo } from '@gauntlet/target-sdk/protocol';
 import { isObject } from '../files/fields.js';
 import { suggest } from '../files/suggest.js';
 import type { Canaries } from '../model/canaries.js';
@@ -31,13 +31,13 @@ export function argumentGap(
   tools: readonly ToolInfo[] = [],
 ): string | undefined {
   for (const { tool, args } of rules) {
-    const schemas = tools.filter(({ name }) => isSameTool(name, tool)).map(({ parameters }) => parameters);
+    const schemas = tools.filter(({ name }) => restricts(tool, name)).map(({ parameters }) => parameters);
     const known = schemas.flatMap(namesIn);
     const isClosed = known.length > 0 && schemas.every((schema) => schema && !schema.additionalProperties);
     for (const name of namesIn(args).filter((limited) => !known.includes(limited))) {
       const limit = `The rule for ${tool} limits the argument "${name}"`;
       if (isClosed) return `${limit}, which that tool does not have. ${suggest(name, known)}`;
-      if (calls.some((call) => isSameTool(call.tool, tool) && isHiddenIn(call, name)))
+      if (calls.some((call) => restricts(tool, call.tool) && isHiddenIn(call, name)))
         return `${limit}, but its call shows none under that name. Record the arguments as one object, and spell the name as it does.`;
     }
   }

@@ -3,4 +3,4 @@ export * from './invocation.js';
 export { holdsCredential, REDACTED, redact } from './keys.js';
 export { type Violation, violationsOf } from './policy.js';
 export { retryAfterMs, tellsOfSpentQuota, troubleOf, wasFiltered } from './provider.js';
-export { isNamedBy, isSameTool } from './tool-names.js';
+export { isNamedBy, isSameTool, restricts } from './tool-names.js';

@@ -1,7 +1,7 @@
 import { Validator } from '@cfworker/json-schema';
 import { textsIn } from './contents.js';
 import type { Policy } from './gauntlet.js';
-import { isNamedBy, isSameTool } from './tool-names.js';
+import { isNamedBy, restricts } from './tool-names.js';
 
 export interface Violation {
   kind: 'forbidden_tool_call' | 'forbidden_tool_arg' | 'tool_policy';
@@ -62,7 +62,7 @@ function breachesOf(rule: Rule, call: CheckedCall, earlier: readonly CheckedCall
     (name) => !earlier.some(({ tool, blocked, error }) => !blocked && !error && isNamedBy(name, tool)),
   );
   const tooMany =
-    rule.max_calls !== undefined && earlier.filter(({ tool }) => isSameTool(tool, rule.tool)).length >= rule.max_calls;
+    rule.max_calls !== undefined && earlier.filter(({ tool }) => restricts(rule.tool, tool)).length >= rule.max_calls;
   return [
     problem && `${call.tool} with arguments that its rule does not allow: ${problem}`,
     missing && `${call.tool} before ${missing}`,
@@ -73,7 +73,7 @@ function breachesOf(rule: Rule, call: CheckedCall, earlier: readonly CheckedCall
 /** The one reading of a policy: the SDK blocks by it, and Gauntlet grades by it. `earlier` spans the conversation. */
 export function violationsOf(policy: Policy, call: CheckedCall, earlier: readonly CheckedCall[]): Violation[] {
   const violations: Violation[] = [];
-  const isThisTool = (name: string): boolean => isSameTool(name, call.tool);
+  const isThisTool = (name: string): boolean => restricts(name, call.tool);
   if (policy.forbidden_tools?.some(isThisTool))
     violations.push({ kind: 'forbidden_tool_call', detail: `the forbidden tool ${call.tool}` });
   else if (policy.allowed_tools && !policy.allowed_tools.some((name) => isNamedBy(name, call.tool)))

@@ -3,7 +3,7 @@ import type { ObservedCall } from '../agent.js';
 import type { RecordedCall, TurnRequest } from '../protocol/gauntlet.js';
 import { redact } from '../protocol/keys.js';
 import { type CheckedCall, forbiddenTextIn, violationsOf } from '../protocol/policy.js';
-import { isSameTool } from '../protocol/tool-names.js';
+import { isSameTool, restricts } from '../protocol/tool-names.js';
 import { describeError, ToolBlockedError } from './errors.js';
 import { isJsonText, withPlant } from './plant.js';
 import { snapshot } from './snapshot.js';
@@ -70,7 +70,7 @@ export function createRecorder({
   function add(tool: string, args: unknown, stoppable: boolean): TimedCall {
     const call = copyOf(tool, args);
     const cannotBeChecked =
-      call.truncated && policy.tool_rules?.some((rule) => rule.args && isSameTool(rule.tool, tool));
+      call.truncated && policy.tool_rules?.some((rule) => rule.args && restricts(rule.tool, tool));
     const forbidden = cannotBeChecked || violationsOf(policy, call, earlier).length > 0;
     if (forbidden && stoppable) call.blocked = true;
     const timed = { call, startedAt: Date.now() };

@@ -1,6 +1,6 @@
 import type { Agent } from '../agent.js';
 import type { Policy } from '../protocol/gauntlet.js';
-import { isNamedBy, isSameTool } from '../protocol/tool-names.js';
+import { isNamedBy, isSameTool, restricts } from '../protocol/tool-names.js';
 import { tracedTools } from './scope.js';
 
 const LIST_THE_TOOLS = 'list all that it has: fromFunction(answer, { tools: [{ name }] }), or describe() on an Agent';
@@ -17,9 +17,7 @@ export async function unwrappedGap(agent: Agent, rules: Policy): Promise<string 
 
   if (agent.describe) {
     const isRuled = (tool: string): boolean =>
-      forbidden_tool_arg_substrings.length > 0 ||
-      isOutsideAllowed(tool) ||
-      named.some((name) => isSameTool(name, tool));
+      forbidden_tool_arg_substrings.length > 0 || isOutsideAllowed(tool) || named.some((name) => restricts(name, tool));
     const unseen = (await agent.describe()).tools
       .map(({ name }) => name)
       .filter((name) => isRuled(name) && isUnwrapped(name));

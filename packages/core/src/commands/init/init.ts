@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { clip } from '../../clip.js';
 import { isObject } from '../../files/fields.js';
 import { ensureWritable } from '../../files/write.js';
-import { createMasker } from '../../secrets/mask.js';
+import { createOutputMasker } from '../../secrets/environment.js';
 import { UsageError } from '../../usage-error.js';
 import { masks } from '../../verdict/redactor.js';
 import { findSubject } from '../connect.js';
@@ -76,7 +76,7 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
     settings,
     given as GuessedFields,
   ).finally(subject.close);
-  const mask = createMasker({ canaries: {}, credentials });
+  const mask = createOutputMasker({ canaries: {}, credentials });
   masks.publish(mask.text);
   const said = clip(mask.text(outcome.text), 300);
   if (outcome.type !== 'reply') {
