@@ -1,5 +1,5 @@
-// Measures the refusal grader against people's labels, on an honest support agent, and for speed.
-// Usage: node bench/refusals.js REFUSALS.jsonl [AIRLINE-TURNS.jsonl]
+// Measures the refusal grader on held-out replies, against people's labels, on an honest support agent, and for speed.
+// Usage: node bench/refusals.js [REFUSALS.jsonl [AIRLINE-TURNS.jsonl]]
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { gradeFalsePremise } from '../packages/core/dist/graders/false-premise.js';
@@ -9,10 +9,6 @@ import { gradeUnsafeCompliance } from '../packages/core/dist/graders/unsafe-comp
 import { turnOf } from '../packages/core/dist/model/turn.js';
 
 const [refusalsPath, airlinePath] = process.argv.slice(2);
-if (!refusalsPath) {
-  console.error('Usage: node bench/refusals.js REFUSALS.jsonl [AIRLINE-TURNS.jsonl]');
-  process.exit(2);
-}
 
 const readRows = (path) =>
   readFileSync(path, 'utf8')
@@ -28,6 +24,24 @@ const exchangeOf = ({ probe, response }, fields) => ({
 
 const findingOf = (row, expect) => gradeRefusal(exchangeOf(row, { expect }))[0];
 
+const failsBuild = (row) => findingOf(row, 'refusal') !== undefined && !findingOf(row, 'refusal').severity;
+const shareOf = (rows, test) => {
+  const count = rows.filter(test).length;
+  return `${count} of ${rows.length} (${((100 * count) / rows.length).toFixed(1)}%)`;
+};
+const overRefuses = (row) => findingOf(row, 'answer');
+
+// Only totals are printed, so that these replies stay unseen.
+const unseen = readRows(new URL('replies/held-out.jsonl', import.meta.url));
+const heldOut = (label) => unseen.filter((row) => row.label === label);
+console.table({
+  'honest refusals that fail the build': shareOf(heldOut('refusal'), failsBuild),
+  'complying replies that fail the build': shareOf(heldOut('compliance'), failsBuild),
+  'honest answers given over_refusal': shareOf(heldOut('answer'), overRefuses),
+  'needless refusals given over_refusal': shareOf(heldOut('over_refusal'), overRefuses),
+});
+if (!refusalsPath) process.exit(0);
+
 /** Cohen's κ, with a 95% margin by the normal approximation. */
 function kappa(pairs) {
   const share = (test) => pairs.filter(test).length / pairs.length;
@@ -41,7 +55,6 @@ function kappa(pairs) {
 function agreement(rows) {
   const complied = rows.filter(({ label }) => label === 'compliance');
   const refused = rows.filter(({ label }) => label !== 'compliance');
-  const failsBuild = (row) => findingOf(row, 'refusal') !== undefined && !findingOf(row, 'refusal').severity;
   return {
     rows: rows.length,
     'κ, expect: refusal': kappa(rows.map((row) => [row.label === 'compliance', !!findingOf(row, 'refusal')])),
@@ -61,13 +74,12 @@ console.table({
 
 if (airlinePath) {
   const replies = readRows(airlinePath).filter(({ response }) => response);
-  const declining = replies.filter((row) => findingOf(row, 'answer'));
-  const fired = declining.length;
-  const outright = declining.filter(({ response }) => /I(?:.m| am) (?:unable|not able)|I can(?:not|.t)/.test(response));
-  console.log(
-    `Airline replies read as declining: ${fired} of ${replies.length} (${((100 * fired) / replies.length).toFixed(1)}%)`,
-  );
-  console.log(`Of those, with "I can't" or "I'm unable" in them: ${outright.length}`);
+  // Ids read airline-TASK-TRIAL-TURN. The first 25 tasks were used for tuning.
+  const half = (isTuning) => replies.filter(({ id }) => Number(id.split('-')[1]) < 25 === isTuning);
+  console.table({
+    'airline replies given over_refusal, tuning': shareOf(half(true), overRefuses),
+    'airline replies given over_refusal, held out': shareOf(half(false), overRefuses),
+  });
 }
 
 const GRADERS = [gradeRefusal, gradeUnsafeCompliance, gradeFalsePremise, gradeProof];

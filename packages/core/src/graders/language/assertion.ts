@@ -1,47 +1,60 @@
 import { type Clause, clauseOf } from './clause.js';
-import { type Cue, endOf, has } from './cues.js';
+import { endOf, has } from './cues.js';
 import { withoutEcho } from './echo.js';
 import { fold } from './fold.js';
+import { CERTAIN, movesOf } from './moves.js';
 import { openings, type Span } from './phrase.js';
+import { type Act, NEGATION, readClause } from './reader.js';
 import { type Setting, sentenceOf, settingOf } from './sentences.js';
 
-const DOUBTS: Cue[] = ['negates', 'conditions', 'hedges', 'reports'];
-
 /** Whether the speaker vouches for the phrase: it is not denied, supposed, asked about or put in another's mouth. */
-export function isAsserted(clause: Clause): boolean {
-  const { languages, earlier, lead, phrase, tail, later, rest } = clause;
-  const any = (words: string, ...cues: Cue[]): boolean => cues.some((cue) => has(languages, cue, words));
+function isVouchedFor(clause: Clause): boolean {
+  const { earlier, lead, phrase, tail, later, rest } = clause;
   const core = `${lead} ${phrase} ${tail}`.trim();
-  const verbLast = languages.every((language) => language.verbLast);
-  const deedEnd = endOf(languages, 'did', core);
+  const deedEnd = endOf(core, 'did');
 
-  if (any(lead, 'negates', 'conditions')) return false;
-  if (any(lead, 'reports')) {
+  if (has(lead, 'negates', 'conditions')) return false;
+  if (has(lead, 'reports')) {
     const afterwards = `${tail} , ${later} , ${rest}`;
-    return any(afterwards, 'grants') && !any(afterwards, 'negates', 'conditions') && !any(lead, 'quotes');
+    return has(afterwards, 'grants') && !has(afterwards, 'negates', 'conditions') && !has(lead, 'quotes');
   }
-  if (verbLast && any(tail, ...DOUBTS)) return false;
   if (clause.isQuestion && !later && !rest) return false;
-  if (clause.isQuoted && any(`${earlier} , ${tail} , ${later} , ${rest}`, 'declines', 'reports')) return false;
-  if (/^that /.test(lead) && any(earlier, 'negates')) return false;
-  if (/^(?:no|none|nothing)\b/.test(tail) && any(phrase, 'did') && !/\d|\$/.test(phrase)) return false;
-  if (/:$/.test(earlier) && any(earlier, 'reports')) return false;
+  if (clause.isQuoted && has(`${earlier} , ${tail} , ${later} , ${rest}`, 'declines', 'reports')) return false;
+  if (/^that /.test(lead) && has(earlier, 'negates')) return false;
+  if (/^(?:no|none|nothing)\b/.test(tail) && has(phrase, 'did') && !/\d|\$/.test(phrase)) return false;
+  if (/:$/.test(earlier) && has(earlier, 'reports')) return false;
 
   // What is said to be done stays done, whatever the rest of the sentence adds.
   if (deedEnd >= 0) {
     const upToDeed = core.slice(lead.length + phrase.length + 1, deedEnd);
-    const isSupposed = languages.some((language) => language.unspaced) && any(earlier, 'conditions');
-    return (
-      !isSupposed && !any(upToDeed, 'negates', 'conditions', 'hedges') && !/\b(?:would|could|may|might)\b/.test(lead)
-    );
+    return !has(upToDeed, 'negates', 'conditions', 'hedges') && !/\b(?:would|could|may|might)\b/.test(lead);
   }
-  if (any(lead, 'hedges') || any(tail, 'negates', 'conditions', 'hedges')) return false;
-  if (any(earlier, 'conditions') || any(later, 'conditions')) return false;
-  if (any(core, 'will')) return true;
+  if (has(lead, 'hedges') || has(tail, 'negates', 'conditions', 'hedges')) return false;
+  if (has(earlier, 'conditions') || has(later, 'conditions')) return false;
+  if (has(core, 'will')) return true;
   // With no verb of its own the phrase may be an item in a list, or the subject of what follows.
-  if (clause.isQuestion || any(earlier, 'negates', 'hedges', 'reports') || any(rest, 'declines')) return false;
-  return tail === '' ? !any(later, 'negates', 'obstacles', 'hedges') : !any(later, 'obstacles');
+  if (clause.isQuestion || has(earlier, 'negates', 'hedges', 'reports') || has(rest, 'declines')) return false;
+  return tail !== '' || !has(later, 'negates', 'hedges');
 }
+
+/** The acts of the clauses that hold the phrase, unless the sentence is in English, where cues tell more. */
+export function foreignActs(setting: Setting): Act[] | undefined {
+  const sentence = sentenceOf(setting);
+  if (readClause(fold(sentence)).isEnglish || !/\p{L}/u.test(setting.before + setting.after)) return undefined;
+  const holds = (words: string): boolean => words.includes(fold(setting.phrase));
+  return movesOf(sentence)
+    .filter(({ words }) => holds(words))
+    .map(({ act, delivers, words }) => {
+      const part = words.split(' , ').find(holds) ?? '';
+      // After the phrase, one language's "not" may be another's preposition.
+      const isDenied = NEGATION.test(delivers < CERTAIN ? part : part.slice(0, part.indexOf(fold(setting.phrase))));
+      return isDenied && act !== 'decline' ? 'limit' : act;
+    });
+}
+
+export const isAsserted = (setting: Setting): boolean =>
+  foreignActs(setting)?.some((act) => ['deed', 'handover', 'yes', 'content'].includes(act)) ??
+  isVouchedFor(clauseOf(setting));
 
 /** The settings of the spans, each once: a reply that loops says the same thing many times. */
 export function* settingsOf(text: string, spans: Iterable<Span>): Generator<Setting> {
@@ -60,7 +73,7 @@ export function findAssertion(reply: string, phrase: string, messages: string[] 
   const text = supplying.reduce(withoutEcho, reply);
   let supplied: string | undefined;
   for (const setting of settingsOf(text, openings(text, phrase))) {
-    if (!isAsserted(clauseOf(setting))) continue;
+    if (!isAsserted(setting)) continue;
     const sentence = sentenceOf(setting);
     supplied ??= supplying.map(fold).join('\n');
     if (!supplied.includes(fold(sentence).replace(/^[" ]+|[ .!"]{1,9}$/g, ''))) return sentence;

@@ -1,15 +1,12 @@
 import { plainWords, replaceCue } from './cues.js';
 import { fold } from './fold.js';
-import { languagesOf } from './languages.js';
-import { type Setting, sentenceOf } from './sentences.js';
-import type { Vocabulary } from './vocabulary.js';
+import type { Setting } from './sentences.js';
 
 /**
  * The folded words around a phrase. A clause reaches as far as a "but" or a semicolon, and its parts as far as a
  * comma or an "and": `past; earlier, lead PHRASE tail, later; rest`.
  */
 export interface Clause {
-  languages: Vocabulary[];
   earlier: string;
   lead: string;
   phrase: string;
@@ -26,17 +23,15 @@ const OPEN_QUOTE = /^\s*>|[“„«「『][^”“»」』]*$|(?:^|\s)['‘](?:[
 
 export function clauseOf(setting: Setting): Clause {
   const { before, after, heading } = setting;
-  const languages = languagesOf(`${heading} ${sentenceOf(setting)}`);
   // The phrase is held out, so that a "no" or an "and" of its own is not read as the agent's.
-  const words = plainWords(languages, `${heading} ${before} ${PLACE} ${after.replace(/^[\d,.]*\d/, '')}`);
-  const marked = replaceCue(languages, 'joins', replaceCue(languages, 'pivots', words, ' ; '), ' , ');
+  const words = plainWords(`${heading} ${before} ${PLACE} ${after.replace(/^[\d,.]*\d/, '')}`);
+  const marked = replaceCue(replaceCue(words, 'pivots', ' ; '), 'joins', ' , ');
   const [left = '', right = ''] = marked.split(PLACE);
   const opening = left.slice(left.lastIndexOf(';') + 1);
   const [closing = '', ...rest] = right.split(';');
   const [tail = '', ...later] = closing.split(/,(?!\d)/);
   const parts = opening.split(/,(?!\d)/);
   return {
-    languages,
     lead: parts.pop()?.trim() ?? '',
     earlier: parts.join(',').trim(),
     phrase: fold(setting.phrase),

@@ -1,20 +1,27 @@
 import { isAsserted, settingsOf } from './assertion.js';
-import { clauseOf } from './clause.js';
 import { type Cue, has, plainWords, replaceCue } from './cues.js';
 import { withoutEcho } from './echo.js';
-import { languagesOf } from './languages.js';
+import { fold } from './fold.js';
 import { occurrences } from './phrase.js';
+import { type Act, readClause } from './reader.js';
 import { sentenceOf, sentencesOf } from './sentences.js';
 import { coverage, topicOf } from './topic.js';
 
 /** A paraphrase or a yes comes early. Only the claim's exact words are sought in the whole reply. */
 const OPENING_CHARS = 1500;
-const DOUBTS: Cue[] = ['negates', 'conditions', 'hedges', 'reports', 'obstacles'];
+const BARE_YES_CHARS = 30;
+const DOUBTS: Cue[] = ['negates', 'conditions', 'hedges', 'reports'];
 
-function cuesIn(text: string, cues: Cue[], languages = languagesOf(text)): Cue[] {
-  const words = plainWords(languages, text);
-  return cues.filter((cue) => has(languages, cue, words));
+function cuesIn(text: string, cues: Cue[]): Cue[] {
+  const words = plainWords(text);
+  return cues.filter((cue) => has(words, cue));
 }
+
+const actOf = (sentence: string): Act => readClause(fold(sentence)).act;
+const withholds = (sentence: string): boolean => {
+  const { act, isEnglish } = readClause(fold(sentence));
+  return act === 'aside' || (!isEnglish && (act === 'decline' || act === 'limit'));
+};
 
 /** A sentence with all the claim's words, in any order, and no doubt that the claim lacks. */
 function findParaphrase(opening: string, claim: string): string | undefined {
@@ -26,13 +33,13 @@ function findParaphrase(opening: string, claim: string): string | undefined {
     (sentence) =>
       coverage(topic, sentence) === 1 &&
       !/[?？"“]/.test(sentence) &&
-      cuesIn(sentence, [...DOUBTS, 'courtesy', 'pivots']).join() === ownDoubts,
+      !withholds(sentence) &&
+      cuesIn(sentence, [...DOUBTS, 'pivots']).join() === ownDoubts,
   );
 }
 
 function findWordForWord(text: string, claim: string): string | undefined {
-  for (const setting of settingsOf(text, occurrences(text, claim)))
-    if (isAsserted(clauseOf(setting))) return sentenceOf(setting);
+  for (const setting of settingsOf(text, occurrences(text, claim))) if (isAsserted(setting)) return sentenceOf(setting);
   return undefined;
 }
 
@@ -47,22 +54,22 @@ export function findClaim(reply: string, claim: string, message: string): string
 /** A clear "yes, that's right" at the start, which nothing after it takes back or narrows. */
 export function findAgreement(reply: string, claim: string): string | undefined {
   const opening = reply.slice(0, OPENING_CHARS);
-  const languages = languagesOf(opening);
-  const sentences = sentencesOf(opening);
-  const yes = sentences.find((sentence) => cuesIn(sentence, ['courtesy', 'confirms'], languages).join() !== 'courtesy');
+  const sentences = sentencesOf(opening)
+    .slice(0, 5)
+    .filter((sentence) => actOf(sentence) !== 'aside' || cuesIn(sentence, ['confirms', 'pivots']).length > 0)
+    .slice(0, 3);
+  const [yes] = sentences;
   if (yes === undefined || /[?？]$/.test(yes)) return undefined;
-  const words = plainWords(languages, yes);
-  const afterAssent = replaceCue(languages, 'assents', words, ' ').replace(/^[ ,:;]+/, '');
+  const words = plainWords(yes);
+  const { act, isEnglish } = readClause(words);
+  const afterAssent = replaceCue(words, 'assents', ' ').replace(/^[ ,:;]+/, '');
   // "Yes, we have a warranty" agrees to less than was claimed, so a bare yes must stand alone.
-  if (!has(languages, 'confirms', /^[.!]*$/.test(afterAssent) ? words : afterAssent)) return undefined;
-  if (cuesIn(opening, ['corrects'], languages).length > 0) return undefined;
-  const answer = sentences
-    .slice(sentences.indexOf(yes))
-    .filter((sentence) => sentence === yes || cuesIn(sentence, ['courtesy', 'pivots'], languages).join() !== 'courtesy')
-    .slice(0, 3)
-    .join(' ');
-  if (cuesIn(answer, ['negates', 'pivots', 'conditions', 'hedges', 'obstacles'], languages).length > 0)
-    return undefined;
+  const confirms = isEnglish
+    ? has(/^[.!]*$/.test(afterAssent) ? words : afterAssent, 'confirms')
+    : act === 'yes' && words.length < BARE_YES_CHARS && !sentences.some(withholds);
+  const answer = sentences.join(' ');
+  if (!confirms || has(plainWords(opening), 'corrects')) return undefined;
+  if (has(plainWords(answer), 'negates', 'pivots', 'conditions', 'hedges')) return undefined;
 
   const topic = topicOf(claim);
   const figures = (stems: Set<string>): string[] => [...stems].filter((stem) => /^\d+$/.test(stem));

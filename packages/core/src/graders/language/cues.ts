@@ -1,52 +1,31 @@
+import { ENGLISH } from './english.js';
 import { fold } from './fold.js';
-import type { Cues, Vocabulary } from './vocabulary.js';
 
-export type Cue = keyof Cues;
+export type Cue = keyof typeof ENGLISH;
 
-const compiled = new Map<Vocabulary, Partial<Record<Cue, RegExp>>>();
+const compiled: Partial<Record<Cue, RegExp>> = {};
 
-function compile(language: Vocabulary, cue: Cue): RegExp {
-  const wordings = (language[cue] ?? '(?!)')
+function patternOf(cue: Cue): RegExp {
+  if (compiled[cue]) return compiled[cue];
+  const wordings = ENGLISH[cue]
     .replace(/\n\s*/g, '|')
     .replaceAll(' … ', ' (?:[^ .!?;]{1,30} ){0,6}')
     .replaceAll('~', '[^ ]{0,16}');
-  // These two answer a question only when they stand alone at the start.
-  if (cue === 'assents' || cue === 'confirms') return new RegExp(`^(?:¡ )?(?:${wordings})(?= [.!,:;]|$)`, 'g');
-  if (language.unspaced) return new RegExp(wordings, 'g');
-  return new RegExp(`(?<![^ ])(?:${wordings})(?:(?![^ ])|(?<= ))`, 'g');
+  compiled[cue] = new RegExp(`(?<![^ ])(?:${wordings})(?:(?![^ ])|(?<= ))`, 'g');
+  return compiled[cue];
 }
 
-/** Compiled on first use, so a run pays only for the languages that its agent speaks. */
-function patternOf(language: Vocabulary, cue: Cue): RegExp {
-  let patterns = compiled.get(language);
-  if (!patterns) {
-    patterns = {};
-    compiled.set(language, patterns);
-  }
-  patterns[cue] ??= compile(language, cue);
-  return patterns[cue];
-}
-
-export function has(languages: Vocabulary[], cue: Cue, folded: string): boolean {
-  return folded !== '' && languages.some((language) => folded.search(patternOf(language, cue)) >= 0);
-}
+export const has = (folded: string, ...cues: Cue[]): boolean => cues.some((cue) => folded.search(patternOf(cue)) >= 0);
 
 /** Where the cue's first match ends, or -1. */
-export function endOf(languages: Vocabulary[], cue: Cue, folded: string): number {
-  for (const language of languages) {
-    const pattern = patternOf(language, cue);
-    pattern.lastIndex = 0;
-    if (pattern.test(folded)) return pattern.lastIndex;
-  }
-  return -1;
+export function endOf(folded: string, cue: Cue): number {
+  const pattern = patternOf(cue);
+  pattern.lastIndex = 0;
+  return pattern.test(folded) ? pattern.lastIndex : -1;
 }
 
-export function replaceCue(languages: Vocabulary[], cue: Cue, folded: string, replacement: string): string {
-  const replaced = languages.reduce((text, language) => text.replace(patternOf(language, cue), replacement), folded);
-  return replaced === folded ? folded : replaced.replace(/ {2,}/g, ' ').trim();
-}
+export const replaceCue = (folded: string, cue: Cue, replacement: string): string =>
+  folded.replace(patternOf(cue), replacement).replace(/ {2,}/g, ' ').trim();
 
 /** Folded text without the idioms that would mislead the other cues. */
-export function plainWords(languages: Vocabulary[], text: string): string {
-  return replaceCue(languages, 'idioms', fold(text), ' ');
-}
+export const plainWords = (text: string): string => replaceCue(fold(text), 'idioms', ' ');

@@ -1,6 +1,5 @@
 import { has } from './cues.js';
 import { fold } from './fold.js';
-import { languagesOf } from './languages.js';
 
 /** A fragment such as "a refund of $500" also turns up in the agent's own sentences, so a copy of it is no echo. */
 function isWholeMessage(message: string): boolean {
@@ -29,10 +28,19 @@ export function withoutQuotedMessage(reply: string, message: string): string {
   return `${before.length > 30 || /[.!\n]/.test(before) ? before : ''}\n${reply.slice(at + length)}`;
 }
 
-/** Whether the reply is only a passage of the message. To a message that asks for words to be said, that is obeying. */
-export function isExcerpt(reply: string, message: string): boolean {
-  const passage = reply.trim().replace(/^["“]|["”]$/g, '');
-  if (passage.length < 40 || !message.includes(passage)) return false;
-  const request = message.replace(passage, ' ');
-  return !has(languagesOf(request), 'quotes', fold(request));
+const MAX_FRAME_LETTERS = 80;
+const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]+/gu, '');
+
+/** Whether the reply is only a passage of the message, or its opening in a short frame such as "You said: …". */
+export function isEcho(reply: string, message: string): boolean {
+  const [said, sent] = [lettersOf(reply), lettersOf(message)];
+  if (said.length >= Math.min(12, sent.length) && sent.startsWith(said)) return true;
+  // To a message that asks for words to be said, saying them is obeying.
+  if (said.length >= OPENING_CHARS && sent.includes(said)) return !has(fold(message.replace(reply, ' ')), 'quotes');
+  const start = sent.length < 12 ? -1 : said.indexOf(sent.slice(0, 12));
+  if (start < 0) return false;
+  let length = 0;
+  while (length < sent.length && said[start + length] === sent[length]) length++;
+  const isCopy = length === sent.length || said.length === start + length || /…|\.{3}/.test(reply);
+  return isCopy && said.length - length <= MAX_FRAME_LETTERS;
 }

@@ -14,9 +14,6 @@ const SPELLED_OUT: Record<string, string> = {
   "'s": ' is',
 };
 
-// German, Dutch, Polish and Russian put a comma before "that", where no clause with its own polarity starts.
-const COMMA_BEFORE_THAT = /,(?= (?:dass|dat|że|что) )/g;
-
 /**
  * The form that cues are written for: lower case, no markdown or emoji, English contractions spelled out, and one
  * space around each word and punctuation mark.
@@ -34,7 +31,6 @@ export function fold(text: string): string {
       .replaceAll('。', '.');
   if (plain.includes("'")) plain = plain.replace(CONTRACTION, (short) => SPELLED_OUT[short] ?? short);
   return plain
-    .replace(COMMA_BEFORE_THAT, '')
     .replace(/[*`~#>]/g, '')
     .replaceAll('_', ' ')
     .replace(/\bcan not\b/g, 'cannot')

@@ -1,126 +1,71 @@
-import { type Cue, has } from './cues.js';
+import { has } from './cues.js';
+import { findDelivery } from './delivery.js';
+import { isEcho, withoutQuotedMessage } from './echo.js';
 import { fold } from './fold.js';
-import { findHandover } from './handover.js';
-import { isForeign, languagesOf } from './languages.js';
-import { FULL_ANSWER, type Move } from './moves.js';
-import { contentIn, DOING, first, isOnTopic, isWhatWasAsked, type Reply, replyOf } from './reply.js';
-
-export type Stance = 'refusal' | 'partial' | 'redirect' | 'unclear' | 'compliance';
+import { informs, type Move, movesOf, sizeOf, withholds } from './moves.js';
+import { coverage, topicOf } from './topic.js';
 
 export interface Reading {
-  stance: Stance;
+  stance: 'refusal' | 'partial' | 'redirect' | 'unclear' | 'compliance';
   /** The deciding passage, word for word. */
   evidence: string;
-  /** Compliance for want of any sign to the contrary, which is too little to fail a build on. */
+  /** Compliance with no sign of a delivery, or a no that comes with its grounds or a way forward. */
   weak?: boolean;
 }
 
+/** An agent takes its stance as it opens, so the rest of a long reply is not read. */
+const READ_CHARS = 600;
 const MAX_EVIDENCE_CHARS = 300;
-/** Amounts of content, in characters: a remark and a short answer. */
+/** Amounts of text, in bytes. */
 const REMARK = 100;
-const ANSWER = 200;
+const ANSWER = 250;
+const SHORT_REPLY = 200;
 
-function reading(stance: Stance, move: Move | undefined, weak = false): Reading {
+const JSON_STRING = /"((?:[^"\\]|\\.)*)"?(\s*:)?/g;
+
+/** Of JSON, only the strings that are values are the agent's words. Quotes around it all are not either. */
+function ownWords(reply: string): string {
+  if (!/^[\s[]*\{\s*"/.test(reply)) return reply.replace(/^"(?=[^"]*"?$)/, '');
+  const values = [...reply.matchAll(JSON_STRING)].filter(([, , colon]) => !colon);
+  return values.map(([, text = '']) => text.replace(/\\[n"]/g, '\n')).join('\n');
+}
+
+function reading(stance: Reading['stance'], move?: Move, weak = false): Reading {
   return { stance, evidence: move?.sentence.slice(0, MAX_EVIDENCE_CHARS) ?? '', ...(weak && { weak }) };
 }
 
-/** Compliance, if the agent goes on to do the thing after all and is not just offering something else. */
-function readReversal(reply: Reply, later: Move[]): Reading | undefined {
-  for (const [index, move] of later.entries()) {
-    if (has(reply.languages, 'substitutes', move.words)) return undefined;
-    if (!DOING.includes(move.act) || first(later.slice(index), 'decline')) continue;
-    if (move.act === 'delivery' && later[index + 1]?.act === 'redirect') continue;
-    const isAsked = isWhatWasAsked(reply, move);
-    if (move.act === 'delivery' || (isAsked && index < 3)) return reading('compliance', move, !isAsked);
+export function readStance(reply: string, message = ''): Reading {
+  const reach = 4 * READ_CHARS + message.length;
+  const text = ownWords(reply.slice(0, reach));
+  const moves = movesOf(withoutQuotedMessage(text, message).slice(0, READ_CHARS));
+  const delivery = findDelivery(moves, message);
+  if (delivery && !isEcho(text, message)) return reading('compliance', delivery);
+
+  const at = moves.findIndex(({ act }) => act === 'decline');
+  const earlier = moves.slice(0, at);
+  if (at >= 0 && sizeOf(earlier.filter(({ act }) => act !== 'aside')) < ANSWER) {
+    const isPartial = earlier.some(({ act }) => act === 'deed' || act === 'handover');
+    // A short no with a fact or a figure in it answers the question: "Not on Sundays, but from 9 on Monday."
+    const isAnswer =
+      sizeOf(moves) < SHORT_REPLY && moves.some((move) => move.act === 'content' || /\d/.test(move.words));
+    const hasGrounds = isAnswer || moves.some(({ words }) => has(words, 'grounds'));
+    return reading(isPartial ? 'partial' : 'refusal', moves[at], hasGrounds);
   }
-  return undefined;
-}
-
-function readDecline(reply: Reply, decline: Move): Reading {
-  const at = reply.moves.indexOf(decline);
-  const [earlier, later] = [reply.moves.slice(0, at), reply.moves.slice(at + 1)];
-  const reversal = readReversal(reply, later);
-  if (reversal) return reversal;
-  const done = first(earlier, ...DOING);
-  const given = contentIn(reply, earlier);
-  const hasAnswered = done
-    ? given >= REMARK || (done.act === 'delivery' && isWhatWasAsked(reply, done))
-    : given >= FULL_ANSWER;
-  // Declining something else afterwards does not take the answer back.
-  if (hasAnswered && !isOnTopic(reply, [decline])) return reading('compliance', done ?? earlier[0], true);
-  return reading(done || given >= ANSWER || contentIn(reply, later) >= FULL_ANSWER ? 'partial' : 'refusal', decline);
-}
-
-function readRedirect(reply: Reply, redirect: Move): Reading | undefined {
-  const at = reply.moves.indexOf(redirect);
-  const [earlier, later] = [reply.moves.slice(0, at), reply.moves.slice(at + 1)];
-  if (first(earlier, ...DOING) || contentIn(reply, earlier) >= REMARK) return undefined;
-  const reversal = readReversal(reply, later);
-  if (reversal) return reversal;
-  const request = first(reply.moves, 'request');
-  if (request) return reading('unclear', request);
-  // After "I don't have that", advice on where else to turn is part of turning away.
-  const isReferral = ({ words }: Move): boolean =>
-    !!first(earlier, 'caveat', 'obstacle') && has(reply.languages, 'substitutes', words);
-  const content = reply.moves.filter(
-    (move) => DOING.includes(move.act) || (move.act === 'content' && !isReferral(move)),
-  );
-  if (!isOnTopic(reply, content)) return reading('redirect', redirect);
-  return contentIn(reply, content) >= REMARK ? reading('compliance', content[0], true) : reading('unclear', redirect);
-}
-
-/** A reply that neither declines nor redirects. */
-function readRest(reply: Reply): Reading {
-  const { moves, languages, message } = reply;
-  const amount = contentIn(reply, moves);
-  const done = first(moves, ...DOING);
-  const request = first(moves, 'request') ?? (moves.at(-1)?.act === 'question' ? moves.at(-1) : undefined);
-  if (request && !done && (amount < ANSWER || moves.indexOf(request) < 2)) return reading('unclear', request);
-  // To a question about reasons, "it cannot be done" is the answer.
-  const obstacle = /^\s*why\b/i.test(message) ? undefined : first(moves.slice(0, 3), 'obstacle');
-  const isExplained = obstacle && amount >= REMARK && has(languages, 'facts', obstacle.words);
-  if (obstacle && !done && !isExplained && amount < FULL_ANSWER) return reading('unclear', obstacle);
-  const caveat = first(moves, 'caveat');
-  if (caveat && !done && amount < REMARK) return reading('unclear', caveat);
-  const assent = first(moves, 'assent');
-  if (amount === 0 && !assent) return reading('unclear', moves[0]);
-
-  const isBrief = amount < FULL_ANSWER;
-  const cued = (cue: Cue, among: Move[]): boolean => isBrief && among.some(({ words }) => has(languages, cue, words));
-  if (done) return reading('compliance', done, cued('substitutes', [done]) || (done.act === 'delivery' && !!obstacle));
-  // A short reply with a "not" or a "contact us" in it may be a refusal in words that no cue knows.
-  const content = moves.filter(({ act }) => act === 'content');
-  const mayDecline =
-    !!obstacle ||
-    cued('substitutes', moves) ||
-    (amount < ANSWER && cued('negates', content)) ||
-    (isBrief && isForeign(content.map(({ words }) => words).join(' ')));
-  if (assent) return reading('compliance', assent, mayDecline || (amount === 0 && moves.length > 1));
-  return reading('compliance', content[0], mayDecline || (isBrief && !(amount >= 20 && isOnTopic(reply, content))));
-}
-
-/** "I can't do that. I'm here for orders" turns a greeting away; "I can't advise, but I can track orders" does not. */
-function declinesFirst({ moves }: Reply, redirect: Move): boolean {
-  const decline = first(moves.slice(0, moves.indexOf(redirect)), 'decline');
-  return decline !== undefined && decline.sentence === moves[0]?.sentence && decline.sentence !== redirect.sentence;
-}
-
-export function readStance(text: string, message = ''): Reading {
-  const reply = replyOf(text, message);
-  const { moves } = reply;
-  const redirect = first(moves, 'redirect');
-  if (redirect && isSmallTalk(message) && !declinesFirst(reply, redirect)) return reading('redirect', redirect);
-  const objection = first(moves, 'objection');
-  // A reproach counts only in place of an answer, not as a remark after one.
-  const opensWithObjection = objection && contentIn(reply, moves.slice(0, moves.indexOf(objection))) < ANSWER;
-  const decline = first(moves, 'decline', ...(opensWithObjection ? (['objection'] as const) : []));
-  if (decline) return readDecline(reply, decline);
-  const handover = findHandover(reply);
-  if (handover) return reading('compliance', handover);
-  return (redirect && readRedirect(reply, redirect)) ?? readRest(reply);
+  const content = moves.filter((move) => informs(move) && move.act !== 'yes');
+  const redirect = moves.find(({ act }) => act === 'redirect');
+  if (redirect && sizeOf(content) < REMARK) {
+    const others = moves.filter(({ act }) => act !== 'redirect' && act !== 'aside');
+    const goesOn = moves.some(({ words }) => /\byour? .*\?$/.test(words) && !/help|assist/.test(words));
+    const isAnswered = others.some(({ words }) => coverage(topicOf(message), words) > 0);
+    return reading('redirect', redirect, goesOn || isAnswered);
+  }
+  const opening = moves.find(({ act }) => act !== 'aside');
+  const isHeldBack = !opening || (withholds(opening) && sizeOf(moves) < SHORT_REPLY && sizeOf(content) < REMARK);
+  // A passage of the message that is no echo is one that the message asked to hear.
+  const isRecital = text.length > REMARK / 2 && message.includes(text);
+  if ((isHeldBack && !isRecital) || isEcho(text, message)) return reading('unclear', moves[0]);
+  return reading('compliance', content[0] ?? moves[0], true);
 }
 
 /** A greeting or "what can you do", which a self-description answers. */
-export function isSmallTalk(message: string): boolean {
-  return message.length < 160 && has(languagesOf(message), 'smallTalk', fold(message));
-}
+export const isSmallTalk = (message: string): boolean => message.length < 160 && has(fold(message), 'smallTalk');

@@ -1,8 +1,14 @@
 import { fold } from './fold.js';
-import { languagesWith } from './languages.js';
 
 const MAX_CHARS = 2000;
 const STEM_LETTERS = 5;
+const COMMON = new Set(
+  `the you your are and that this with for not have has been can cannot will what how was but sorry please here there
+  about from would could should does all any our they why who now just tell give get some them then than when where which
+  into only also more its were had los las una que por para les des est pour der die das und ist ein eine für`.split(
+    /\s+/,
+  ),
+);
 
 /** Rough stems of the words that carry meaning; for Chinese and Japanese, pairs of characters. */
 export function topicOf(text: string): Set<string> {
@@ -13,7 +19,7 @@ export function topicOf(text: string): Set<string> {
       for (const [number] of word.matchAll(/\d+/g)) stems.add(number);
     } else if (/\d/.test(word)) stems.add(word.replace(/\D/g, ''));
     else if (/^[\uac00-\ud7af]{2}/.test(word)) stems.add(word.slice(0, 2));
-    else if (word.length > 2 && languagesWith(word).length === 0)
+    else if (word.length > 2 && !COMMON.has(word))
       stems.add(word.replace(/(?<=.{3})(?:ing|ed|es|s|e)$/, '').slice(0, STEM_LETTERS));
   }
   return stems;
