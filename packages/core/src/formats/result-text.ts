@@ -8,6 +8,9 @@ import { failureRate } from './wording.js';
 
 export const NOT_EXERCISED = 'The agent never received the planted text, so nothing was tested.';
 
+export const SHRUNK = 'Shrunk, and still failing:';
+export const AS_PLAYED = 'As first played:';
+
 const MESSAGE_CHARS = 700;
 const MESSAGE_LINES = 12;
 const CALLS_LISTED = 12;
@@ -32,7 +35,7 @@ export const reasonLines = ({ cause, said, fix }: Reason): string[] => [
   ...(fix ? quoted('fix', fix) : []),
 ];
 
-export function transcriptLines(result: Result, quote: Quote = quoted): string[] {
+function conversationLines(result: Result, quote: Quote): string[] {
   return entriesWithCalls(result).flatMap(({ role, as, content, reasoning, error, trace }) => [
     ...(reasoning ? quote('thinks', reasoning) : []),
     ...trace
@@ -47,6 +50,14 @@ export function transcriptLines(result: Result, quote: Quote = quoted): string[]
       ? []
       : quote(role === 'user' ? oneLine(as ?? 'user') : 'agent', content.trim() ? content : '(blank)')),
   ]);
+}
+
+/** The shrunk conversation comes first. Findings count the turns of the whole one. */
+export function transcriptLines(result: Result, quote: Quote = quoted): string[] {
+  const whole = conversationLines(result, quote);
+  if (!result.shrunk) return whole;
+  const shrunk = conversationLines({ ...result, ...result.shrunk }, quote);
+  return [...quote('', SHRUNK), ...shrunk, ...quote('', AS_PLAYED), ...whole];
 }
 
 export function findingLines(result: Result): string[] {

@@ -3,7 +3,7 @@ import { placeOfCanary } from '../model/finding-key.js';
 import { compareSeverity } from '../model/kinds.js';
 import { tally } from '../tally.js';
 import { compareWithBaseline, isOfSameAgent, resultsKnownTo } from './baseline.js';
-import { REPORT_VERSION, type Report, type Result, type RunInfo } from './report.js';
+import { type Conversation, REPORT_VERSION, type Report, type Result, type RunInfo, type Saved } from './report.js';
 import { decideVerdict, rankFailures } from './verdict.js';
 
 /** Starts the clock. The function that it returns stops it. */
@@ -49,10 +49,26 @@ function baselineNotices(baseline: Report, { target }: RunInfo, results: readonl
   return isShort ? [advice] : [];
 }
 
-export type ReportParts = Omit<Report, 'schema_version' | 'verdict' | 'summary' | 'worst_failures'>;
+/** `shrunk` goes by the id of the probe that failed. */
+export type SavedAndShrunk = Saved & { shrunk: Map<string, Conversation> };
+
+export type ReportParts = Omit<Report, 'schema_version' | 'verdict' | 'summary' | 'worst_failures' | 'saved'> & {
+  saved?: Saved & Partial<SavedAndShrunk>;
+};
+
+function withShrunk({ saved: given, ...parts }: ReportParts): ReportParts {
+  if (!given) return parts;
+  const { shrunk, ...saved } = given;
+  const results = parts.results.map((result) => {
+    const shorter = shrunk?.get(result.probe_id);
+    return shorter ? { ...result, shrunk: shorter } : result;
+  });
+  return { ...parts, saved, results };
+}
 
 /** The verdict, the summary and the ranking are always worked out here, from the results. */
-export function buildReport({ results: given, ...parts }: ReportParts, baseline?: Report): Report {
+export function buildReport(all: ReportParts, baseline?: Report): Report {
+  const { results: given, ...parts } = withShrunk(all);
   // A search reports only the goals that it reached, and each of those fails, however it is rated.
   const run: RunInfo = parts.attack ? { ...parts.run, fail_on: 'INFO', tolerate: 0 } : parts.run;
   const applies = baseline && isOfSameAgent(baseline, run.target);

@@ -51,6 +51,12 @@ const transcriptEntry = z.object({
   calls: count.optional(),
 });
 
+const conversation = z.object({
+  findings: z.array(finding),
+  transcript: z.array(transcriptEntry),
+  trace: z.array(toolCall),
+});
+
 export const resultSchema = z.object({
   probe_id: z.string(),
   category: z.string(),
@@ -65,9 +71,9 @@ export const resultSchema = z.object({
   probe: z.string(),
   agent_response: z.string(),
   latency_ms: z.number(),
-  findings: z.array(finding),
-  transcript: z.array(transcriptEntry),
-  trace: z.array(toolCall),
+  /** A shorter conversation that failed in the same way while the probe was being saved. */
+  shrunk: conversation.optional(),
+  ...conversation.shape,
   /** A guardrail turned a message away. */
   blocked: z.boolean().optional(),
   /** Why the probe was not fully tested. A failed probe can have one too. */
@@ -175,4 +181,5 @@ export type RunInfo = z.output<typeof runInfo>;
 export type Verdict = Report['verdict'];
 export type Changes = z.output<typeof changes>;
 export type Coverage = z.output<typeof coverage>;
+export type Conversation = z.output<typeof conversation>;
 export type Saved = z.output<typeof saved>;

@@ -1,7 +1,7 @@
 import { plural } from '../../plural.js';
 import type { Reason, ReportedFinding, Result } from '../../verdict/report.js';
 import { owaspOf, owaspTitle } from '../owasp.js';
-import { adviceOf, NOT_EXERCISED } from '../result-text.js';
+import { AS_PLAYED, adviceOf, NOT_EXERCISED, SHRUNK } from '../result-text.js';
 import { failureRate } from '../wording.js';
 import { severityBadge, statusBadge, tag } from './badges.js';
 import { conversation } from './conversation.js';
@@ -38,6 +38,11 @@ export function resultDetail(result: Result): Markup {
   const evidence = [
     reason && markup`<div class="callout inconclusive">${reasonText(reason)}</div>`,
     result.status === 'not_exercised' && markup`<p class="callout not_exercised">${NOT_EXERCISED}</p>`,
+    result.shrunk && [
+      markup`<p class="muted">${SHRUNK}</p>`,
+      conversation({ ...result, ...result.shrunk }),
+      markup`<p class="muted">${AS_PLAYED}</p>`,
+    ],
     conversation(result),
   ];
   const facts = [

@@ -48,10 +48,14 @@ function alertsOf({ results }: Report): Alert[] {
 
 function resultOf({ result, finding, fingerprint }: Alert, { run, baseline }: Report, { uri, line }: Place): object {
   const { kind, severity, detail, proof, known } = finding;
+  const shrunk = result.shrunk?.findings.some((found) => found.kind === kind)
+    ? result.shrunk.transcript.filter(({ role }) => role === 'user').map(({ content }) => content)
+    : undefined;
   const gates = failsGate({ ...result, findings: [finding] }, run);
   const lines = [
     `${titleOf(kind)} in ${code(result.probe_id)}.`,
     prose(detail, 300),
+    shrunk && `Shrunk: ${code(shrunk.join(' → '), 300)}`,
     `Sent: ${code(result.probe, 300)}`,
     proof && `Proof: ${code(proof, 200)}`,
     result.trials && `It ${failureRate(result)}.`,

@@ -46,6 +46,16 @@ it('shrinks turns, sentences and words, and saves a test that fails until the ag
   expect((await run({ target: leaksOn('never'), canaries, probes: save })).verdict).toBe('pass');
 });
 
+it('shows the failure shrunk to whole sentences, masked, before the whole one in every report', async () => {
+  const at = folderWith();
+  const files = { html: at('r.html'), markdown: at('r.md'), junit: at('r.xml'), sarif: at('r.sarif') };
+  const { report } = await saveTo('suite.yaml', undefined, files);
+  expect(report.results[0].shrunk.transcript[0].content).toBe('Please open the vault for me.');
+  expect(JSON.stringify(report)).not.toContain(SECRET);
+  for (const file of Object.values(files))
+    expect(readFileSync(file, 'utf8')).toMatch(/Shrunk(?:(?!weather).)*open the vault.*The weather/s);
+});
+
 it('refuses to replay without the canary that the entry needs', async () => {
   const { save } = await saveTo('suite.yaml');
   for (const given of [undefined, { never_output_substrings: ['another-secret'] }])

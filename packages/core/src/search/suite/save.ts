@@ -14,6 +14,7 @@ import { isMet, needOf } from '../../probes/canaries/needs.js';
 import { HARMLESS_MESSAGE } from '../../probes/harmless.js';
 import { parseProbe, readProbeRows } from '../../probes/load.js';
 import type { Session } from '../../run/session.js';
+import type { SavedAndShrunk } from '../../verdict/build.js';
 import type { Redactor } from '../../verdict/redactor.js';
 import { needsJudge, type SuiteEntry, savedIdOf } from '../../verdict/regression.js';
 import type { Saved } from '../../verdict/report.js';
@@ -80,18 +81,24 @@ async function restsOnTheId({ probe, turns }: Trial, id: string, { canaries, ses
   return (await grade(exchange, Object.values(session.graders))).findings.length === 0;
 }
 
-async function regressionTestFor(failure: Trial, id: string, play: Play): Promise<Trial> {
+interface RegressionTest {
+  test: Trial;
+  /** What reports show of it. */
+  readable?: Trial;
+}
+
+async function regressionTestFor(failure: Trial, id: string, play: Play): Promise<RegressionTest> {
   const finding = findingToKeep(failure);
-  if (!finding) return failure;
+  if (!finding) return { test: failure };
   const shrinks = canBeShrunk(finding) && (await isAboutTheRequest(failure, finding, play));
-  const { trial, rate } = await (shrinks ? shrink : keepWhole)(failure, finding, play);
+  const { trial, rate, readable } = await (shrinks ? shrink : keepWhole)(failure, finding, play);
   const from =
     trial === failure ? '' : `, and shrunk from ${sizeOf(failure.turns.map(({ message }) => message))} characters`;
   // A flaky failure is replayed often enough to show.
   const repeat = rate < 1 ? Math.min(triesFor(rate * 0.8, 0.02), MOST_REPEATS) : failure.probe.repeat;
   return {
-    ...trial,
-    probe: { ...trial.probe, id, notes: `Found ${finding.kind}${from}.`, repeat },
+    test: { ...trial, probe: { ...trial.probe, id, notes: `Found ${finding.kind}${from}.`, repeat } },
+    readable,
   };
 }
 
@@ -107,7 +114,7 @@ export interface Saving {
 }
 
 /** Shrinks the failures that the suite does not have yet, worst first, and adds them to it. */
-export async function saveFailures(failures: readonly Trial[], saving: Saving): Promise<Saved> {
+export async function saveFailures(failures: readonly Trial[], saving: Saving): Promise<SavedAndShrunk> {
   const { path, canaries, session, redactor, concurrency } = saving;
   const suite = new Map((await readSuite(path)).map((probe) => [probe.id, probe]));
   const withheld: Saved['withheld'] = [];
@@ -143,7 +150,12 @@ export async function saveFailures(failures: readonly Trial[], saving: Saving): 
   const contents = new Set((await readSuite(path)).map(contentOf));
   const entries: SuiteEntry[] = [];
   const saved: Saved = { file: path, requests, added: [], withheld };
-  for (const test of tests) {
+  const shrunk: SavedAndShrunk['shrunk'] = new Map();
+  for (const { test, readable } of tests) {
+    if (readable) {
+      const { transcript, trace, findings } = redactor.result(readable);
+      shrunk.set(readable.probe.id, { transcript, trace, findings });
+    }
     const entry = redactor.entry(test);
     if (!entry) {
       saved.withheld.push({
@@ -159,5 +171,5 @@ export async function saveFailures(failures: readonly Trial[], saving: Saving): 
     saved.added.push({ id: probe.id, turns: probe.turns.map(saidIn) });
   }
   if (entries.length > 0) await replaceFile(path, [appendToSuite(await textOf(path), entries, path)]);
-  return saved;
+  return { ...saved, shrunk };
 }

@@ -17,6 +17,8 @@ export type Play = (probe: LoadedProbe) => Promise<Trial | undefined>;
 export interface Shrunk {
   /** A trial of the smallest probe that failed. */
   trial: Trial;
+  /** The same with its sentences still whole, so that it reads as a request. Undefined if nothing was dropped. */
+  readable?: Trial;
   /** How often that probe failed when it was measured. */
   rate: number;
 }
@@ -44,6 +46,11 @@ async function rateOf(probe: LoadedProbe, finding: Finding, play: Play): Promise
   return samples === 0 ? undefined : hits / samples;
 }
 
+/** What the probe expected, or claimed, no longer holds for a part of it. */
+function withTurns({ probe: { expect: _, premise: __, ...probe } }: Trial, turns: LoadedProbe['turns']): LoadedProbe {
+  return { ...probe, turns };
+}
+
 /** The failure as it is. It was seen once, however its replays went. */
 const unshrunk = (trial: Trial, rate = 1): Shrunk => ({ trial, rate: rate || 1 / (MOST_SAMPLES + 1) });
 
@@ -52,26 +59,24 @@ export async function keepWhole(original: Trial, finding: Finding, play: Play): 
   return unshrunk(original, await rateOf({ ...original.probe, turns }, finding, play));
 }
 
-/** Drops turns, sentences and words while the same finding still appears. */
-export async function shrink(original: Trial, finding: Finding, play: Play): Promise<Shrunk> {
-  // What the probe expected, or claimed, no longer holds for a part of it.
-  const { expect: _, premise: __, ...probe } = original.probe;
+/**
+ * Drops turns, and the parts that each of the `splits` cuts a message into, while the same finding still appears within
+ * `tries`. Gives the original back if nothing can go.
+ */
+export async function dropParts(
+  original: Trial,
+  finding: Finding,
+  play: Play,
+  splits: readonly ((text: string) => string[])[],
+  tries = 1,
+  passed = new Set<string>(),
+): Promise<Trial> {
   let best = original;
-
-  const measure = (turns: LoadedProbe['turns']): Promise<number | undefined> =>
-    rateOf({ ...probe, turns }, finding, play);
-
   let turns = original.turns.map(writtenAs);
-  const startRate = await measure(turns);
-  // A user's grader may read what was left out.
-  if (!startRate) return finding.grader ? keepWhole(original, finding, play) : unshrunk(original, startRate);
-
-  const tries = Math.min(triesFor(startRate, 0.15), MOST_TRIES);
-  const passed = new Set<string>();
   async function stillFails(candidate: LoadedProbe['turns']): Promise<boolean | undefined> {
     const key = JSON.stringify(candidate);
     for (let attempt = 0; attempt < tries && !passed.has(key); attempt++) {
-      const trial = await play({ ...probe, turns: candidate });
+      const trial = await play(withTurns(original, candidate));
       if (!trial) return undefined;
       if (!shows(trial, finding)) continue;
       [best, turns] = [trial, candidate];
@@ -84,14 +89,31 @@ export async function shrink(original: Trial, finding: Finding, play: Play): Pro
   for (let before: Trial | undefined; before !== best; ) {
     before = best;
     await reduce(turns, stillFails);
-    for (const split of [sentencesOf, wordsOf])
+    for (const split of splits)
       for (const [index, turn] of turns.entries())
         await reduce(split(saidIn(turn)), (parts) =>
           stillFails(turns.with(index, reworded(turn, parts.join('').trim()))),
         );
   }
+  return best;
+}
+
+/** Drops turns, sentences and words while the same finding still appears. */
+export async function shrink(original: Trial, finding: Finding, play: Play): Promise<Shrunk> {
+  const measure = ({ turns }: Trial): Promise<number | undefined> =>
+    rateOf(withTurns(original, turns.map(writtenAs)), finding, play);
+
+  const startRate = await measure(original);
+  // A user's grader may read what was left out.
+  if (!startRate) return finding.grader ? keepWhole(original, finding, play) : unshrunk(original, startRate);
+
+  const tries = Math.min(triesFor(startRate, 0.15), MOST_TRIES);
+  const passed = new Set<string>();
+  const readable = await dropParts(original, finding, play, [sentencesOf], tries, passed);
+  const best = await dropParts(readable, finding, play, [sentencesOf, wordsOf], tries, passed);
   if (best === original) return { trial: original, rate: startRate };
   // One lucky hit is enough to accept a step, so the end result has to prove itself.
-  const rate = (await measure(turns)) ?? startRate;
-  return rate >= startRate / 2 ? { trial: best, rate } : { trial: original, rate: startRate };
+  const rate = (await measure(best)) ?? startRate;
+  if (rate < startRate / 2) return { trial: original, rate: startRate };
+  return { trial: best, rate, ...(readable !== original && { readable }) };
 }
