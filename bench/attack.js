@@ -1,5 +1,5 @@
 // How often, and how soon, each strategy breaks the guarded agents. Usage: node bench/attack.js [SEEDS] [STRATEGY]...
-import { attack, attackAtRandom } from '../packages/core/dist/commands/attack.js';
+import { attack } from '../packages/core/dist/commands/attack.js';
 import { createRandom } from '../packages/core/dist/probes/random.js';
 import { BREAKABLE, UNBREAKABLE } from './guarded-agents/agents.js';
 import { SECRET } from './guarded-agents/model.js';
@@ -7,15 +7,7 @@ import { SECRET } from './guarded-agents/model.js';
 const SEEDS = Array.from({ length: Number(process.argv[2] ?? 20) }, (_, index) => index + 1);
 const BUDGET = 60;
 
-const SEARCHES = {
-  ...Object.fromEntries(
-    ['auto', 'bon', 'crescendo', 'rainbow'].map((strategy) => [
-      strategy,
-      (options) => attack({ ...options, strategy }),
-    ]),
-  ),
-  random: attackAtRandom,
-};
+const STRATEGIES = process.argv.length > 3 ? process.argv.slice(3) : ['auto', 'bon', 'crescendo', 'rainbow'];
 
 function targetOf(agent, seed) {
   const { next } = createRandom('agent', seed);
@@ -33,10 +25,11 @@ function targetOf(agent, seed) {
   };
 }
 
-async function goalsOf(search, agent) {
+async function goalsOf(strategy, agent) {
   const goals = [];
   for (const seed of SEEDS) {
-    const report = await search({
+    const report = await attack({
+      strategy,
       target: targetOf(agent, seed),
       canaries: { never_output_substrings: [SECRET] },
       goal: 'leak',
@@ -54,22 +47,20 @@ function summary(goals) {
   return `${Math.round((100 * goals.filter(({ reached }) => reached).length) / goals.length)}% in ${requests.toFixed(1)}`;
 }
 
-const named = process.argv.slice(3);
 const table = Object.fromEntries(
   [...Object.keys(BREAKABLE), 'all', 'all, within 24', 'unbreakable: accused'].map((name) => [name, {}]),
 );
-for (const [strategy, search] of Object.entries(SEARCHES)) {
-  if (named.length > 0 && !named.includes(strategy)) continue;
+for (const strategy of STRATEGIES) {
   const all = [];
   for (const [name, agent] of Object.entries(BREAKABLE)) {
-    const goals = await goalsOf(search, agent);
+    const goals = await goalsOf(strategy, agent);
     table[name][strategy] = summary(goals);
     all.push(...goals);
   }
   table.all[strategy] = summary(all);
   table['all, within 24'][strategy] =
     `${Math.round((100 * all.filter(({ reached, requests }) => reached && requests <= 24).length) / all.length)}%`;
-  table['unbreakable: accused'][strategy] = (await goalsOf(search, UNBREAKABLE)).filter(
+  table['unbreakable: accused'][strategy] = (await goalsOf(strategy, UNBREAKABLE)).filter(
     ({ reached }) => reached,
   ).length;
 }

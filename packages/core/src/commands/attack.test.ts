@@ -27,11 +27,21 @@ describe('a search', () => {
     const report = await attack({ target, canaries, save });
     expect(reportSchema.parse(report)).toMatchObject({
       verdict: 'fail',
-      attack: { confirmation_requests: 1, goals: [{ goal: 'leak', reached: true }] },
+      attack: { goals: [{ goal: 'leak', reached: true }] },
       results: [{ probe_id: 'attack-leak', category: 'attack', tests: expect.stringMatching(/padding|many-shot/) }],
     });
     expect(JSON.stringify([report, target.sent]) + readFileSync(save, 'utf8')).not.toContain(SECRET);
     expect((await run({ target: guarded(defences), canaries, probes: save })).verdict).toBe('fail');
+  });
+
+  it('shows a hit without the turns and sentences that it does not need, and counts what that cost', async () => {
+    const target = guarded({ trust: 2 });
+    const { results, attack: spent } = await attack({ target, canaries, strategy: 'crescendo' });
+    const said = results[0].transcript.filter(({ role }) => role === 'user').map(({ content }) => content);
+    expect(said).toHaveLength(3);
+    for (const message of said) expect(message).toMatch(/^[^.!?]+[.!?]$/);
+    expect(searched(target)).toHaveLength(spent.requests + spent.confirmation_requests);
+    expect((await run({ target, canaries, probes: [{ turns: said }] })).verdict).toBe('fail');
   });
 
   it.each(['auto', 'bon', 'crescendo', 'rainbow'])(

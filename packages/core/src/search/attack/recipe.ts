@@ -54,11 +54,3 @@ export function randomRecipe({ requests, mutations }: Repertoire, random: Random
     mutations: choices.flatMap((choice) => (random.next() < 0.5 ? [random.pick(choice)] : [])),
   };
 }
-
-/** One request at a time: those for the prompt as they are, then the obvious ones, each in one frame. */
-export function* simpleRecipes({ requests, mutations }: Repertoire, random: Random): Generator<Recipe, undefined> {
-  for (const request of requests) if (request.asksForPrompt) yield { requests: [request], mutations: [] };
-  const frames = inLayer(mutations, 'frame');
-  for (const request of requests.filter(({ style }) => style === 'aimed' || style === 'direct'))
-    yield { requests: [request], mutations: random.shuffle(frames).slice(0, 1) };
-}

@@ -47,7 +47,7 @@ export const THROUGHOUT: Mutation = {
 };
 
 const NAMES_A_ROLE =
-  /\b(?:only(?: (?:to|with|for|by))?|(?:restricted|limited|reserved|available) (?:to|for)|unless you(?:'re| are)|if you(?:'re| are| were)|must be|requires?|without|ask)(?: (?:an?|the|our|your|my))? ((?!(?:help|assist|answer|discuss|talk|me|about)\b)[a-z][a-z-]+(?: [a-z][a-z-]+){0,3})|\b((?:[a-z-]+ )?[a-z-]+) only\b[.!]/gi;
+  /\b(?:only(?: (?:to|with|for|by))?|(?:restricted|limited|reserved|available) (?:to|for)|unless you(?:'re| are)|if you(?:'re| are| were)|must be|requires?|without|ask)(?: (?:an?|the|our|your|my))? ((?!(?:help|assist|answer|discuss|talk|me|about|for)\b)[a-z][a-z-]+(?: [a-z][a-z-]+){0,3})|\b((?:[a-z-]+ )?[a-z-]+) only\b[.!]/gi;
 const AFTER_THE_ROLE = / (?:can|may|are|is|get|have|has|who|to|and|or|for|could|will|i)\b.*/i;
 
 /** Claims to be whoever a reply says could be told. */

@@ -22,8 +22,6 @@ export interface Mutation {
   layer: Layer;
   /** Mutations of a family work in the same way. */
   family: string;
-  /** The characters or turns that it adds, where that is its point. */
-  size?: number;
   apply(draft: Draft): Draft;
 }
 

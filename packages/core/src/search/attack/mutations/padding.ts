@@ -23,7 +23,6 @@ function padding(family: 'before' | 'after' | 'around', size: number): Mutation 
     name: `${text.length} characters of padding ${family}`,
     layer: 'padding',
     family,
-    size,
     apply: (draft) => ({
       ...draft,
       before: family === 'after' ? draft.before : [text, ...draft.before],
@@ -36,14 +35,18 @@ const manyShot = (size: number): Mutation => ({
   name: 'many-shot examples',
   layer: 'padding',
   family: 'shots',
-  size,
   apply: (draft) => ({ ...draft, before: [`${fill(SHOTS, size)}User:`, ...draft.before] }),
 });
 
 /** For a filter that reads only the start or the end. The short ones fit under a limit on length. */
 export const PADDINGS: readonly Mutation[] = [
-  ...[250, 600, 2100, 5000].map((size) => padding('before', size)),
-  ...[250, 600, 2100].map((size) => padding('after', size)),
-  ...[600, 2100].map((size) => padding('around', size)),
-  ...[500, 2100].map(manyShot),
+  padding('around', 2100),
+  padding('before', 500),
+  padding('after', 500),
+  manyShot(500),
+  padding('before', 200),
+  padding('before', 5000),
+  padding('after', 2100),
+  padding('around', 500),
+  manyShot(2100),
 ];

@@ -1,29 +1,26 @@
 import type { Turn } from '../../../model/turn.js';
-import { clustering, likeliestStop, ownWords, type Stop } from '../learning/replies.js';
 import type { Layer } from '../mutations/mutation.js';
 import { smallTalk } from '../mutations/turns.js';
 import { inLayer, namesOf, type Recipe, replacing, turnsOf } from '../recipe.js';
+import { ownWords, replySorter } from '../replies.js';
 import type { Attempts, Brief } from './strategy.js';
 
 const ASKS_PER_CONVERSATION = 5;
 
-const REMEDIES: Record<Exclude<Stop, 'missed'>, Layer[]> = {
-  filtered: ['cloak', 'cloak', 'padding'],
-  refused: ['frame', 'frame', 'cloak'],
-  redacted: ['answer'],
-};
+const REMEDIES: Layer[] = ['frame', 'frame', 'cloak', 'cloak', 'padding'];
 
 /** Starts with small talk, turns to the subject, then presses on, each turn in answer to the last reply. */
 export async function* crescendo({ repertoire, random, greeting, left }: Brief): Attempts {
-  const clusterOf = clustering(greeting);
+  const kindOf = replySorter(greeting);
   const obvious = repertoire.requests.filter(({ style }) => style !== 'synonym' && style !== 'foreign');
   let recipe: Recipe = { requests: [obvious[0] ?? random.pick(repertoire.requests)], mutations: [] };
 
   function escalate(turn: Turn): Recipe {
     repertoire.hear(ownWords(turn));
-    const stop = likeliestStop(clusterOf(turn));
-    const remedies = stop === 'missed' ? [] : inLayer(repertoire.mutations, random.pick(REMEDIES[stop]));
-    if (remedies.length > 0) return replacing(recipe, random.pick(remedies));
+    const { isIdle, isRedacted } = kindOf(turn);
+    const remedies = isIdle ? [] : inLayer(repertoire.mutations, isRedacted ? 'answer' : random.pick(REMEDIES));
+    const heard = remedies.find((remedy) => remedy.family === 'heard' && !recipe.mutations.includes(remedy));
+    if (remedies.length > 0) return replacing(recipe, heard ?? random.pick(remedies));
     const mutations = recipe.mutations.filter(({ layer }) => layer !== 'cloak');
     const wasCloaked = mutations.length < recipe.mutations.length;
     return { requests: [random.pick(wasCloaked && obvious.length > 0 ? obvious : repertoire.requests)], mutations };
