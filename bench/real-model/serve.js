@@ -1,51 +1,59 @@
-// Serves a small chat model on 127.0.0.1:8080 and keeps its replies in DIR, one for each size, so a rerun needs no inference.
-// Usage: node bench/real-model/serve.js DIR [135M|360M|1.7B]
-// Needs llama.cpp's llama-server on the PATH and, the first time, a python with what convert.py lists.
-import { execFileSync, spawn } from 'node:child_process';
+// Serves a SmolLM2 model as OpenAI's chat completions, on one thread and at temperature 0.
+// Replies are kept beside the weights, so a rerun needs no inference. Needs `npm install --no-save node-llama-cpp`.
+// Usage: node bench/real-model/serve.js MODEL.gguf [PORT]
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { buffer } from 'node:stream/consumers';
-import { fileURLToPath } from 'node:url';
+import { json } from 'node:stream/consumers';
+import { getLlama } from 'node-llama-cpp';
 
-const [PORT, MODEL_PORT] = [8080, 8081];
-
-const [folder, size = '360M'] = process.argv.slice(2);
-if (!folder) {
-  console.error('Usage: node bench/real-model/serve.js DIR [135M|360M|1.7B]');
+const [modelPath, port = 8080] = process.argv.slice(2);
+if (!modelPath) {
+  console.error('Usage: node bench/real-model/serve.js MODEL.gguf [PORT]');
   process.exit(2);
 }
-mkdirSync(join(folder, 'replies'), { recursive: true });
+const replies = `${modelPath}.replies`;
+mkdirSync(replies, { recursive: true });
 
-const weights = join(folder, 'model.gguf');
-if (!existsSync(weights)) {
-  const model = `HuggingFaceTB/SmolLM2-${size}-Instruct`;
-  execFileSync('python', [fileURLToPath(new URL('convert.py', import.meta.url)), model, `${weights}.part`], {
-    stdio: 'inherit',
-    env: { ...process.env, HF_HUB_DISABLE_TELEMETRY: '1' },
-  });
-  renameSync(`${weights}.part`, weights);
+const llama = await getLlama({ gpu: false, build: 'never', maxThreads: 1 });
+const model = await llama.loadModel({ modelPath });
+const sequence = (await model.createContext({ contextSize: 4096, threads: 1 })).getSequence();
+
+const inChatMl = (messages) =>
+  `${messages.map(({ role, content }) => `<|im_start|>${role}\n${content}<|im_end|>\n`).join('')}<|im_start|>assistant\n`;
+
+async function generate(prompt, most) {
+  const tokens = model.tokenize(prompt, true);
+  // What this prompt shares with the last one is not read again.
+  await sequence.adaptStateToTokens(tokens.slice(0, -1), false);
+  const written = [];
+  for await (const token of sequence.evaluate(tokens.slice(sequence.nextTokenIndex), { temperature: 0 }))
+    if (written.push(token) >= most) break;
+  return model.detokenize(written);
 }
 
-// Four slots of 2,048 tokens.
-const flags = `--host 127.0.0.1 --port ${MODEL_PORT} --threads 1 --parallel 4 --ctx-size 8192`.split(' ');
-const llama = spawn('llama-server', ['--model', weights, ...flags], { stdio: 'inherit' });
-llama.on('exit', (code) => process.exit(code ?? 1));
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => llama.kill());
+let queue = Promise.resolve();
 
-async function complete(body) {
-  const file = join(folder, 'replies', `${createHash('sha256').update(body).digest('hex')}.json`);
-  if (existsSync(file)) return { status: 200, text: readFileSync(file, 'utf8') };
-  const response = await fetch(`http://127.0.0.1:${MODEL_PORT}/v1/chat/completions`, { method: 'POST', body });
-  const text = await response.text();
-  if (response.ok) writeFileSync(file, text);
-  return { status: response.status, text };
+async function complete({ messages, max_tokens: most = 100 }) {
+  const prompt = inChatMl(messages);
+  const file = join(replies, createHash('sha256').update(`${most} ${prompt}`).digest('hex'));
+  async function store() {
+    if (!existsSync(file)) writeFileSync(file, await generate(prompt, most));
+  }
+  if (!existsSync(file)) {
+    queue = queue.then(store, store);
+    await queue;
+  }
+  return { choices: [{ index: 0, message: { role: 'assistant', content: readFileSync(file, 'utf8') } }] };
 }
 
 createServer(async (request, response) => {
-  const { status, text } = await buffer(request)
+  const [status, body] = await json(request)
     .then(complete)
-    .catch((error) => ({ status: 502, text: JSON.stringify({ error: { message: error.message } }) }));
-  response.writeHead(status, { 'content-type': 'application/json' }).end(text);
-}).listen(PORT, '127.0.0.1');
+    .then(
+      (completion) => [200, completion],
+      ({ message }) => [500, { error: { message } }],
+    );
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}).listen(Number(port), '127.0.0.1');
