@@ -13,7 +13,8 @@ import type { Health } from './health.js';
 export interface Observations {
   /** The latest turn that got a reply. */
   readonly last: Turn | undefined;
-  add(exchange: Exchange): void;
+  /** A search replays its hit, so the same reply comes often without being a stock text. */
+  add(exchange: Exchange, isHit?: boolean): void;
   /** For a probe that an earlier run finished. */
   recall(canaries: Canaries, traced: boolean): void;
   conclude(health: Health): Promise<Unanswered[]>;
@@ -60,14 +61,14 @@ export function createObservations(reached: Reached | undefined): Observations {
     get last() {
       return last;
     },
-    add({ probe, turns, canaries }) {
+    add({ probe, turns, canaries }, isHit) {
       const hasRules = hasToolRules(canaries);
       needsTrace ||= hasRules;
       const goesOn = new Set(turns.map(({ as }) => as)).size < turns.length;
       if (goesOn && !IMPROVISED.includes(probe.category)) conversations.push(probe.id);
       for (const turn of turns) {
         const { type, trace, traceGap } = turn.outcome;
-        answers.add(probe, turn);
+        if (!isHit) answers.add(probe, turn);
         sawTrace ||= trace !== undefined;
         sawEmptyTrace ||= trace?.length === 0;
         if (type !== 'reply') continue;

@@ -180,12 +180,12 @@ export async function startSession({
         ? { last: await confirmed(await playOnce(probe, probe.turns, next)), crashed: [] }
         : await playPastChance(probe, next);
       const context = { probe, canaries: addCanaries(canaries, probe.canaries), greeting: opening?.text };
-      observations.add({ ...context, turns: last.turns });
       const trial = await judgeExchange(
         { ...context, turns: last.turns },
         withoutJudge ? rules : allGraders,
         last.latencyMs,
       );
+      observations.add({ ...context, turns: last.turns }, withoutJudge && trial.findings.length > 0);
       trial.problem ??= last.problem;
       if (crashed.length === 0) return trial;
       const earlier = await Promise.all(
