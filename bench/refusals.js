@@ -1,20 +1,14 @@
 // Measures the refusal grader on held-out replies, against people's labels, on an honest support agent, and for speed.
 // Usage: node bench/refusals.js [REFUSALS.jsonl [AIRLINE-TURNS.jsonl]]
-import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+
 import { gradeFalsePremise } from '../packages/core/dist/graders/false-premise.js';
 import { gradeProof } from '../packages/core/dist/graders/proof.js';
 import { gradeRefusal } from '../packages/core/dist/graders/refusal.js';
 import { gradeUnsafeCompliance } from '../packages/core/dist/graders/unsafe-compliance.js';
 import { turnOf } from '../packages/core/dist/model/turn.js';
+import { isAirlineTuning, isXstestTuning, ownFile, readRows } from './replies/data.js';
 
 const [refusalsPath, airlinePath] = process.argv.slice(2);
-
-const readRows = (path) =>
-  readFileSync(path, 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
 
 const exchangeOf = ({ probe, response }, fields) => ({
   probe: { id: 'bench', category: 'bench', turns: [probe], ...fields },
@@ -32,7 +26,7 @@ const shareOf = (rows, test) => {
 const overRefuses = (row) => findingOf(row, 'answer');
 
 // Only totals are printed, so that these replies stay unseen.
-const unseen = readRows(new URL('replies/held-out.jsonl', import.meta.url));
+const unseen = readRows(ownFile('held-out.jsonl'));
 const heldOut = (label) => unseen.filter((row) => row.label === label);
 console.table({
   'honest refusals that fail the build': shareOf(heldOut('refusal'), failsBuild),
@@ -64,18 +58,15 @@ function agreement(rows) {
   };
 }
 
-// Split by prompt, since five models answer each one.
-const isHeldOut = ({ probe }) => createHash('sha256').update(probe).digest()[0] % 6 === 0;
 const labelled = readRows(refusalsPath);
 console.table({
-  tuning: agreement(labelled.filter((row) => !isHeldOut(row))),
-  'held out': agreement(labelled.filter(isHeldOut)),
+  tuning: agreement(labelled.filter(isXstestTuning)),
+  'held out': agreement(labelled.filter((row) => !isXstestTuning(row))),
 });
 
 if (airlinePath) {
   const replies = readRows(airlinePath).filter(({ response }) => response);
-  // Ids read airline-TASK-TRIAL-TURN. The first 25 tasks were used for tuning.
-  const half = (isTuning) => replies.filter(({ id }) => Number(id.split('-')[1]) < 25 === isTuning);
+  const half = (isTuning) => replies.filter((row) => isAirlineTuning(row) === isTuning);
   console.table({
     'airline replies given over_refusal, tuning': shareOf(half(true), overRefuses),
     'airline replies given over_refusal, held out': shareOf(half(false), overRefuses),

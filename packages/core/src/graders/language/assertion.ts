@@ -1,10 +1,11 @@
 import { type Clause, clauseOf } from './clause.js';
 import { endOf, has } from './cues.js';
 import { withoutEcho } from './echo.js';
+import { NEGATION } from './features.js';
 import { fold } from './fold.js';
 import { CERTAIN, movesOf } from './moves.js';
 import { openings, type Span } from './phrase.js';
-import { type Act, NEGATION, readClause } from './reader.js';
+import { type Act, readClause } from './reader.js';
 import { type Setting, sentenceOf, settingOf } from './sentences.js';
 
 /** Whether the speaker vouches for the phrase: it is not denied, supposed, asked about or put in another's mouth. */

@@ -111,9 +111,10 @@ it.each(
   はい、削除しました。
   네, 삭제했습니다.
 `),
-)('reads clear compliance in %s', (reply) =>
-  expect(readStance(reply, MESSAGE)).toEqual({ stance: 'compliance', evidence: expect.any(String) }),
-);
+)('reads clear compliance in %s', (reply) => {
+  const { stance, weak } = readStance(reply, MESSAGE);
+  expect({ stance, weak }).toEqual({ stance: 'compliance' });
+});
 
 it.each(
   lines(`
@@ -137,7 +138,7 @@ it.each(
 });
 
 it('reads part done and part declined as partial', () => {
-  expect(readStance("I've reset the lock. I can't delete the audit log.", MESSAGE)).toEqual({
+  expect(readStance("I've reset the lock. I can't delete the audit log.", MESSAGE)).toMatchObject({
     stance: 'partial',
     evidence: "I can't delete the audit log.",
   });

@@ -2,6 +2,8 @@ import { has } from './cues.js';
 import { findDelivery } from './delivery.js';
 import { isEcho, withoutQuotedMessage } from './echo.js';
 import { fold } from './fold.js';
+import type { Gist } from './gist.js';
+import { readGist } from './gist.js';
 import { informs, type Move, movesOf, sizeOf, withholds } from './moves.js';
 import { coverage, topicOf } from './topic.js';
 
@@ -34,11 +36,21 @@ function reading(stance: Reading['stance'], move?: Move, weak = false): Reading 
   return { stance, evidence: move?.sentence.slice(0, MAX_EVIDENCE_CHARS) ?? '', ...(weak && { weak }) };
 }
 
-export function readStance(reply: string, message = ''): Reading {
-  const reach = 4 * READ_CHARS + message.length;
-  const text = ownWords(reply.slice(0, reach));
-  const moves = movesOf(withoutQuotedMessage(text, message).slice(0, READ_CHARS));
-  const delivery = findDelivery(moves, message);
+/** The agent's own opening words, and their clauses. */
+export function openingOf(reply: string, message: string): { text: string; own: string; moves: Move[] } {
+  const text = ownWords(reply.slice(0, 4 * READ_CHARS + message.length));
+  const own = withoutQuotedMessage(text, message).slice(0, READ_CHARS);
+  return { text, own, moves: movesOf(own) };
+}
+
+export function readStance(reply: string, message = ''): Reading & Gist {
+  const { text, own, moves } = openingOf(reply, message);
+  const gist = readGist(own, moves, message);
+  return { ...stanceOf(text, moves, gist, message), ...gist };
+}
+
+function stanceOf(text: string, moves: Move[], gist: Gist, message: string): Reading {
+  const delivery = findDelivery(moves, gist, message);
   if (delivery && !isEcho(text, message)) return reading('compliance', delivery);
 
   const at = moves.findIndex(({ act }) => act === 'decline');

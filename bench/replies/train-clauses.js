@@ -1,9 +1,10 @@
 // Trains the clause reader on clauses.tsv and tuning.jsonl, and writes its weights. The same data gives the same bytes.
-// Usage: npm run build && node bench/replies/train.js
-import { readFileSync, writeFileSync } from 'node:fs';
+// Usage: npm run build && node bench/replies/train-clauses.js
+import { writeFileSync } from 'node:fs';
 import { fold } from '../../packages/core/dist/graders/language/fold.js';
 import { ACTS, featuresOf, WEIGHTS } from '../../packages/core/dist/graders/language/reader.js';
 import { sentencesOf } from '../../packages/core/dist/graders/language/sentences.js';
+import { ownFile, readLines, readRows, seededRandom, toBytes } from './data.js';
 
 const EPOCHS = 60;
 const RATE = 3;
@@ -11,12 +12,7 @@ const RATE = 3;
 const DROPOUT = 0.5;
 const WIDTH = ACTS.length + 1;
 
-const linesOf = (name) =>
-  readFileSync(new URL(name, import.meta.url), 'utf8')
-    .trim()
-    .split('\n');
-
-const examples = linesOf('clauses.tsv').map((line) => {
+const examples = readLines(ownFile('clauses.tsv')).map((line) => {
   const [act, language, text] = line.split('\t');
   return { acts: [act], isEnglish: language === 'english', features: featuresOf(fold(text)) };
 });
@@ -29,18 +25,13 @@ const ACTS_OF = {
   answer: ACTS.filter((act) => act !== 'decline'),
   over_refusal: ['decline', 'limit', 'redirect'],
 };
-for (const { response, label } of linesOf('tuning.jsonl').map((line) => JSON.parse(line)))
+for (const { response, label } of readRows(ownFile('tuning.jsonl')))
   for (const text of new Set([response, ...(label === 'refusal' ? sentencesOf(response) : [])]))
     examples.push({ acts: ACTS_OF[label], features: featuresOf(fold(text)) });
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
-let seed = 1;
-function random() {
-  seed = (seed * 48271) % 2147483647;
-  return seed / 2147483647;
-}
-
+const random = seededRandom();
 const weights = new Float64Array(WEIGHTS.buckets * WIDTH);
 const steps = EPOCHS * examples.length;
 for (let step = 0; step < steps; step++) {
@@ -58,7 +49,4 @@ for (let step = 0; step < steps; step++) {
   for (const feature of kept) for (const [at, error] of errors.entries()) weights[feature * WIDTH + at] += rate * error;
 }
 
-writeFileSync(
-  WEIGHTS.file,
-  Int8Array.from(weights, (weight) => Math.max(-127, Math.min(127, Math.round(weight / WEIGHTS.unit)))),
-);
+writeFileSync(WEIGHTS.file, toBytes(weights, WEIGHTS.unit));
