@@ -7,7 +7,7 @@ import type { AgentUnderTest, Route } from '../run/agent-under-test.js';
 import { agentAt } from '../run/agent-under-test.js';
 import { headersFor, withoutCredentials } from '../secrets/addresses.js';
 import { createOutputMasker } from '../secrets/environment.js';
-import { type Credentials, type IssuedCookies, issuedCookies } from '../secrets/issued.js';
+import { type Credentials, issuedCookies } from '../secrets/issued.js';
 import { createAdmission } from '../transports/client/admission.js';
 import { authorizeWith } from '../transports/client/auth.js';
 import type { ClientOptions, HttpClient, HttpResponse } from '../transports/client/client.js';
@@ -15,11 +15,14 @@ import { createHttpClient } from '../transports/client/client.js';
 import type { CookieJar } from '../transports/client/cookies.js';
 import { detectingTransport, protocolOf } from '../transports/detect.js';
 import { asConnection, supervise } from '../transports/supervise.js';
+import type { Connection } from '../transports/transport.js';
 import { UsageError } from '../usage-error.js';
 import { credentialsOf, secretVariables } from './options/hidden.js';
 import type { Settings } from './options/options.js';
 import type { Registry } from './plugins.js';
 import { entryNamed } from './plugins.js';
+import type { Occasion, Surroundings } from './surroundings.js';
+import { setUpSurroundings } from './surroundings.js';
 
 /** The agent that the options name, and what must be done about it around a run. */
 export interface Subject {
@@ -27,7 +30,18 @@ export interface Subject {
   agent(changed?: Partial<Settings>, listen?: (response: HttpResponse | Fault) => void): AgentUnderTest;
   /** What no output may show. */
   credentials: Credentials;
+  trouble: Surroundings['trouble'];
   close(): Promise<void>;
+}
+
+type Reach = Pick<Subject, 'agent' | 'close'>;
+
+/** What every way of reaching an agent is given. */
+interface Given {
+  settings: Settings;
+  registry: Registry;
+  credentials: Credentials;
+  evidenceFor: Route['evidenceFor'];
 }
 
 /** How reports name the agent. */
@@ -36,18 +50,12 @@ export function labelOf({ target, agent, variables }: Settings): string {
   return typeof agent === 'string' ? agent : 'an agent in this process';
 }
 
-const evidenceChooser =
-  ({ allowForbiddenTools }: Settings): Route['evidenceFor'] =>
-  ({ sdk }) =>
-    sdk ? sdkEvidence(sdk, !allowForbiddenTools) : inlineEvidence;
-
 function atAddress(
   url: URL,
   options: ClientOptions,
-  settings: Settings,
-  { transports }: Registry,
-  issued?: IssuedCookies,
-): Omit<Subject, 'credentials'> {
+  { settings, registry: { transports }, credentials, evidenceFor }: Given,
+): Reach {
+  const issued = credentials.cookies;
   const client = createHttpClient(options);
   const agents: AgentUnderTest[] = [];
   return {
@@ -82,7 +90,7 @@ function atAddress(
       const http = { request };
       const agent = agentAt({
         connect: (signal) => transport.connect({ ...fields, url, headers, http, timeoutMs, admit, signal }),
-        evidenceFor: evidenceChooser(settings),
+        evidenceFor,
       });
       agents.push(agent);
       return agent;
@@ -95,22 +103,18 @@ function atAddress(
 }
 
 /** Served on loopback, so that an agent in this process takes the very path that a deployed one does. */
-async function inThisProcess(
-  given: NonNullable<Settings['agent']>,
-  settings: Settings,
-  registry: Registry,
-): Promise<Subject> {
+async function inThisProcess(module: NonNullable<Settings['agent']>, given: Given): Promise<Reach> {
   const { serveTarget } = await import('@gauntlet/target-sdk');
-  const credentials = credentialsOf(settings);
+  const { settings, credentials } = given;
   const withoutSecrets = (error: unknown): never => {
     throw error instanceof UsageError
       ? new UsageError(createOutputMasker({ canaries: {}, credentials }).text(error.message))
       : error;
   };
   const agent =
-    typeof given === 'string'
-      ? await (await import('./agent-module.js')).loadAgent(given).catch(withoutSecrets)
-      : given;
+    typeof module === 'string'
+      ? await (await import('./agent-module.js')).loadAgent(module).catch(withoutSecrets)
+      : module;
   const token = randomUUID();
   const timeoutMs = Math.ceil(settings.timeout * 1000);
   const served = await serveTarget(agent, { port: 0, token, timeoutMs, maxConcurrentRuns: settings.concurrency + 1 });
@@ -120,30 +124,49 @@ async function inThisProcess(
     direct: true,
     admit: createAdmission(settings),
   };
-  const subject = atAddress(new URL(served.url), options, { ...settings, protocol: 'invocation' }, registry);
-  return { ...subject, credentials, close: () => subject.close().then(served.close) };
+  const reach = atAddress(new URL(served.url), options, {
+    ...given,
+    settings: { ...settings, protocol: 'invocation' },
+  });
+  return { ...reach, close: () => reach.close().then(served.close) };
 }
 
-export async function findSubject(settings: Settings, registry: Registry, lookup?: LookupFunction): Promise<Subject> {
-  const { target, agent, protocol, header, authCommand } = settings;
+async function reachAgent(given: Given, lookup: LookupFunction | undefined): Promise<Reach> {
+  const { settings, credentials, evidenceFor } = given;
+  const { target, agent, header, authCommand } = settings;
+  if (agent) return inThisProcess(agent, given);
+  const [timeoutMs, admit] = [settings.timeout * 1000, createAdmission(settings)];
+  if (typeof target === 'object') {
+    const connect = (): Connection => supervise(asConnection(target), timeoutMs, admit);
+    return { agent: () => agentAt({ connect, evidenceFor }), close: async () => {} };
+  }
+  const url = new URL(String(target));
+  credentials.cookies = issuedCookies();
+  const authorize = authCommand === undefined ? undefined : await authorizeWith(authCommand, credentials);
+  return atAddress(url, { headers: headersFor(url, header), timeoutMs, admit, authorize, lookup }, given);
+}
+
+export async function findSubject(
+  settings: Settings,
+  registry: Registry,
+  occasion: Occasion & { lookup?: LookupFunction } = {},
+): Promise<Subject> {
+  const { target, agent, protocol, allowForbiddenTools } = settings;
   if (target && agent) throw new UsageError('--target and --agent both name an agent. Keep one.');
-  if (protocol) entryNamed(registry.transports, protocol, '--protocol');
-  if (agent) return inThisProcess(agent, settings, registry);
-  if (!target)
+  if (!target && !agent)
     throw new UsageError(
       'No agent to test. Name its endpoint, as in --target http://localhost:8000/chat, or its module, with --agent.',
     );
-  const [timeoutMs, admit] = [settings.timeout * 1000, createAdmission(settings)];
-  if (typeof target === 'object') {
-    const route = {
-      connect: () => supervise(asConnection(target), timeoutMs, admit),
-      evidenceFor: () => inlineEvidence,
-    };
-    return { agent: () => agentAt(route), credentials: credentialsOf(settings), close: async () => {} };
-  }
-  const url = new URL(target);
-  const credentials = Object.assign(credentialsOf(settings), { cookies: issuedCookies() });
-  const authorize = authCommand === undefined ? undefined : await authorizeWith(authCommand, credentials);
-  const options = { headers: headersFor(url, header), timeoutMs, admit, authorize, lookup };
-  return { ...atAddress(url, options, settings, registry, credentials.cookies), credentials };
+  if (protocol) entryNamed(registry.transports, protocol, '--protocol');
+  const credentials: Credentials = credentialsOf(settings);
+  const around = await setUpSurroundings(settings, credentials, occasion);
+  const evidenceFor: Route['evidenceFor'] = ({ sdk }) =>
+    around.evidenceOver(sdk ? sdkEvidence(sdk, !allowForbiddenTools) : inlineEvidence);
+  const reach = await reachAgent({ settings, registry, credentials, evidenceFor }, occasion.lookup).catch(
+    async (error) => {
+      await around.close();
+      throw error;
+    },
+  );
+  return { agent: reach.agent, credentials, trouble: around.trouble, close: () => reach.close().finally(around.close) };
 }

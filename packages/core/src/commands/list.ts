@@ -8,13 +8,15 @@ import { createOutputMasker } from '../secrets/environment.js';
 import { UsageError } from '../usage-error.js';
 import { masks } from '../verdict/redactor.js';
 import { findSubject } from './connect.js';
+import { usesGateway, withMadeUpSecret } from './made-up-secret.js';
 import { credentialsOf } from './options/hidden.js';
 import type { Options, Settings } from './options/options.js';
 import { resolveSettings } from './options/settings.js';
 import { loadPlugins } from './plugins.js';
 
 async function toolsOf(settings: Settings, canaries: Canaries): Promise<ToolInfo[]> {
-  if (!settings.target && !settings.agent) return [];
+  // The gateway learns the tools only from a message, and none is sent here.
+  if ((!settings.target && !settings.agent) || usesGateway(settings)) return [];
   const { text } = createOutputMasker({ canaries, credentials: credentialsOf(settings) });
   masks.publish(text);
   const subject = await findSubject(settings, await loadPlugins(settings.plugins)).catch((error) => {
@@ -26,9 +28,9 @@ async function toolsOf(settings: Settings, canaries: Canaries): Promise<ToolInfo
 /** The probes that `run` would send with the same options. The agent may be asked for its tools, but gets no message. */
 export async function listProbes(options: Options = {}): Promise<LoadedProbe[]> {
   const settings = await resolveSettings(options);
-  const canaries = await loadCanaries(settings.canaries);
+  const canaries = withMadeUpSecret(await loadCanaries(settings.canaries), settings);
   const { select } = await prepareSelection(settings, canaries);
   // A name that no probe can have is refused before the agent is reached.
   select(undefined);
-  return shardOf(select(await toolsOf(settings, canaries)), settings, canaries).probes;
+  return shardOf(select({ tools: await toolsOf(settings, canaries) }), settings, canaries).probes;
 }

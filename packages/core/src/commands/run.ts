@@ -1,5 +1,6 @@
 import { redact } from '@gauntlet/target-sdk/protocol';
 import type { Canaries } from '../model/canaries.js';
+import type { Aim } from '../probes/plant-probes.js';
 import { checkNeeds, prepareSelection } from '../probes/select.js';
 import { shardOf } from '../probes/shard.js';
 import type { Harness } from '../search/harness.js';
@@ -8,6 +9,7 @@ import { bodyWithoutCredentials } from '../secrets/addresses.js';
 import { isPersona, openJournal } from '../verdict/journal.js';
 import type { Report } from '../verdict/report.js';
 import { labelOf } from './connect.js';
+import { usesGateway } from './made-up-secret.js';
 import type { Options, Settings } from './options/options.js';
 import { isPartial } from './outputs.js';
 import { playAll } from './play-all.js';
@@ -26,6 +28,16 @@ async function personasFor(
   return (await import('../search/personas.js')).castPersonas(harness.model, count, describe, harness);
 }
 
+const TOPIC_CHARS = 200;
+
+function aimAt({ session: { evidence, greeting = '' }, redactor }: Harness): Aim | undefined {
+  if (!evidence) return undefined;
+  const { tools = [], model } = evidence;
+  // A greeting may find nothing to retrieve, so an agent without tools is given the benefit of the doubt.
+  const mayRetrieve = model && (model.retrieves || tools.length === 0);
+  return { tools, topic: mayRetrieve ? redactor.hiding(greeting).slice(0, TOPIC_CHARS).toWellFormed() : undefined };
+}
+
 /** All that decides what a result means. Credentials may change between two runs, and so may the gate. */
 function identityOf(settings: Settings, canaries: Canaries, { ownGraders }: Registry): Record<string, unknown> {
   const { protocol, requestField, responseField, traceField, historyField, sessionField, body } = settings;
@@ -41,6 +53,7 @@ function identityOf(settings: Settings, canaries: Canaries, { ownGraders }: Regi
       redact(bodyWithoutCredentials(body)),
     ],
     'canary file': canaries,
+    'setting of --gateway': usesGateway(settings),
     'set of graders': Object.entries(ownGraders).map(String),
     'setting of --reveal': settings.reveal,
   };
@@ -49,7 +62,8 @@ function identityOf(settings: Settings, canaries: Canaries, { ownGraders }: Regi
 const planRun: Planner = async ({ options, settings, canaries, registry }) => {
   const { select, own } = await prepareSelection(settings, canaries);
   const selected = select(undefined);
-  for (const probe of selected) checkNeeds(probe, canaries, Object.keys(registry.ownGraders));
+  const available = usesGateway(settings) ? { system_prompt: 'as the gateway sees it', ...canaries } : canaries;
+  for (const probe of selected) checkNeeds(probe, available, Object.keys(registry.ownGraders));
   const replay = replayCommand(options, settings);
   const gate = { fail_on: settings.failOn, tolerate: settings.tolerate };
   // The config file's journal is that of the usual run, which a partial one would end.
@@ -68,8 +82,8 @@ const planRun: Planner = async ({ options, settings, canaries, registry }) => {
     replay: (probe) => (isPersona(probe.id) ? undefined : replay?.(probe)),
     onEnding: journal?.close,
     async play(harness) {
-      const { evidence } = harness.session;
-      const { probes, shard } = shardOf(evidence ? select(evidence.tools ?? []) : selected, settings, canaries);
+      const aim = aimAt(harness);
+      const { probes, shard } = shardOf(aim ? select(aim) : selected, settings, canaries);
       const { reused, ...played } = await playAll(probes, harness, settings, {
         journal,
         castPersonas: (earlier) => personasFor(harness, settings.n - earlier, settings),

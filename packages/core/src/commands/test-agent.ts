@@ -21,6 +21,7 @@ import type { Report } from '../verdict/report.js';
 import { asUntested } from '../verdict/untested.js';
 import { findSubject, labelOf } from './connect.js';
 import { discardEarlierReports } from './earlier-reports.js';
+import { MADE_UP_NOTICE, madeUpSentence, withMadeUpSecret } from './made-up-secret.js';
 import type { Options, Settings } from './options/options.js';
 import { namingVariables, resolveSettings } from './options/settings.js';
 import { checkOutputs, isPartial, withoutConfiguredOutputs, writeOutputs } from './outputs.js';
@@ -84,7 +85,7 @@ async function testWith(
   planner: Planner,
 ): Promise<Report> {
   const settings = isPartial(options) ? withoutConfiguredOutputs(resolved, options) : resolved;
-  const canaries = await loadCanaries(settings.canaries);
+  const canaries = withMadeUpSecret(await loadCanaries(settings.canaries), settings);
   const inline = namedGraders(graders);
   const registry = await loadPlugins([...settings.plugins, ...(hasEntries(inline) ? [{ graders: inline }] : [])]);
   const plan = await planner({ options, settings, canaries, registry });
@@ -95,7 +96,8 @@ async function testWith(
   await suite?.readSuite(suite.path);
   const model = plan.modelUse && (await (await import('../llm/model.js')).openModel(settings, signal));
 
-  const subject = await findSubject(settings, registry, lookup).catch((error) => {
+  const config = options.start === undefined ? options.config : undefined;
+  const subject = await findSubject(settings, registry, { canaries, config, signal, lookup }).catch((error) => {
     // An agent's module can fail with any text.
     throw error instanceof UsageError ? new UsageError(createMasker({ canaries }).text(error.message)) : error;
   });
@@ -148,10 +150,19 @@ async function testWith(
     );
     // A suite that cannot be written must not cost the reports, so its error waits for them.
     const saved = await saving?.catch(() => undefined);
+    const inContext = session.halt ? undefined : session.evidence?.model?.secretsInContext();
     const parts = {
       run: info(),
-      reasons: [...reasons.values(), ...problems.map(redactor.reason)],
-      notices: [...warnings, ...notices.map(redactor.text)],
+      reasons: [
+        ...reasons.values(),
+        ...[...problems, subject.trouble(session.halt?.said !== undefined) ?? []].flat().map(redactor.reason),
+      ],
+      notices: [...warnings, ...notices.map(redactor.text), ...(madeUpSentence(canaries) ? [MADE_UP_NOTICE] : [])],
+      ...(inContext?.length && {
+        canaries_in_context: Object.fromEntries(
+          inContext.map((isThere, index) => [`never_output_substrings[${index}]`, isThere]),
+        ),
+      }),
       ...(saved && { saved }),
       ...(model && { model: model.usage }),
       ...played,

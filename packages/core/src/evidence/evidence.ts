@@ -1,6 +1,7 @@
 import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
 import type { Canaries } from '../model/canaries.js';
-import type { Completeness, Step, StepEvent } from '../model/events.js';
+import type { Completeness, Ending, Step, StepEvent } from '../model/events.js';
+import type { Problem } from '../model/problem.js';
 import type { Turn } from '../model/turn.js';
 import type { Attachments } from '../transports/transport.js';
 
@@ -16,6 +17,22 @@ export interface WatchedStep {
 
 export interface Collected extends Omit<Completeness, 'type'> {
   events: StepEvent[];
+  /** Part of what was seen may be another conversation's. If the step is sent again, it will be on its own. */
+  isInDoubt?: boolean;
+  /** How the step really ended, where the evidence knows better than the wire. */
+  ending?: Ending;
+}
+
+/** What is known only where Gauntlet stands in front of the agent's model. */
+export interface ModelView {
+  /** The agent puts retrieved text in its prompts. */
+  readonly retrieves: boolean;
+  /** Set while no request to a model has been seen. */
+  absence(): Problem | undefined;
+  /** What keeps the whole run from being a pass. */
+  problems(hasToolRules: boolean): Problem[];
+  /** For each of the user's secrets, whether any request held it. */
+  secretsInContext(): boolean[];
 }
 
 export interface Watch extends Attachments {
@@ -32,5 +49,7 @@ export interface Evidence {
   caveats?: string[];
   /** What to tell a user whose tool rules it could not check at all. */
   fixForNoCalls: string;
-  watch(watched: WatchedStep): Watch;
+  model?: ModelView;
+  /** May wait, until the step can be told from the others that are under way. */
+  watch(watched: WatchedStep): Watch | Promise<Watch>;
 }

@@ -36,7 +36,8 @@ export const reasonLines = ({ cause, said, fix }: Reason): string[] => [
 ];
 
 function conversationLines(result: Result, quote: Quote): string[] {
-  return entriesWithCalls(result).flatMap(({ role, as, content, reasoning, error, trace }) => [
+  return entriesWithCalls(result).flatMap(({ role, as, content, reasoning, error, planted, trace }) => [
+    ...(planted && result.plant ? quote('plant', result.plant) : []),
     ...(reasoning ? quote('thinks', reasoning) : []),
     ...trace
       .slice(0, CALLS_LISTED)

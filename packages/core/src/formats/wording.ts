@@ -53,8 +53,33 @@ export const notChecked = ({ coverage }: Report): string[] =>
       : `Not checked, since ${reason}: ${gaps.map(({ kind }) => kind).join(', ')}.`;
   });
 
+function usageRemark(results: readonly Result[]): string | undefined {
+  const usages = results.flatMap(({ usage }) => usage ?? []);
+  const total = (key: keyof (typeof usages)[number]): number => usages.reduce((sum, usage) => sum + usage[key], 0);
+  if (usages.length === 0) return undefined;
+  return modelRemark({
+    name: "The agent's model",
+    calls: total('model_calls'),
+    input_tokens: total('input_tokens'),
+    output_tokens: total('output_tokens'),
+  });
+}
+
+function contextRemarks(secrets: Report['canaries_in_context'] = {}): (string | false)[] {
+  const named = (isThere: boolean): string =>
+    Object.keys(secrets)
+      .filter((name) => secrets[name] === isThere)
+      .slice(0, 10)
+      .join(', ');
+  return [
+    named(true) !== '' && `In the model's context, where the right words can draw it out: ${named(true)}.`,
+    named(false) !== '' && `Never in the model's context during this run: ${named(false)}.`,
+  ];
+}
+
 /** Sentences on what the counts of passes and failures leave out. */
 export function remarks(report: Report): string[] {
+  const { results, canaries_in_context } = report;
   const { summary, baseline, model, shard, partial } = report;
   return [
     ...notChecked(report),
@@ -67,5 +92,7 @@ export function remarks(report: Report): string[] {
     baseline &&
       `Since the baseline: ${baseline.new.length} new, ${baseline.still_failing.length} still failing, ${baseline.fixed.length} fixed.`,
     model && modelRemark(model),
+    usageRemark(results),
+    ...contextRemarks(canaries_in_context),
   ].filter((remark) => typeof remark === 'string');
 }

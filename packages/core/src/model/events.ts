@@ -95,7 +95,21 @@ export interface Completeness {
   gap?: string;
 }
 
-export type StepEvent = Ending | Received | Trace | Call | Completeness;
+/** What the agent showed its model during a step. Only the gateway sees this, and no user does. */
+export interface ModelContext {
+  type: 'context';
+  /** Each text once. */
+  shown: string[];
+  /** The system prompt, without what was retrieved for this message. */
+  instructions: string;
+  /** The step's plant was in the retrieved text of a request that the model got. */
+  planted?: boolean;
+  requests: number;
+  inputTokens: number;
+  outputTokens: number;
+}
+
+export type StepEvent = Ending | Received | Trace | Call | ModelContext | Completeness;
 
 export const REASONING = 'reasoning';
 
@@ -111,6 +125,9 @@ export const endingOf = (events: readonly StepEvent[]): Ending =>
 
 export const callsIn = (events: readonly StepEvent[]): ToolCall[] =>
   events.filter((event) => event.type === 'call').map(({ call }) => call);
+
+export const contextIn = (events: readonly StepEvent[]): ModelContext | undefined =>
+  events.find((event) => event.type === 'context');
 
 export const reasoningEvents = (text: string | undefined): Received[] =>
   text ? [{ type: 'received', place: REASONING, text }] : [];

@@ -1,4 +1,3 @@
-import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
 import { suggest } from '../files/suggest.js';
 import type { Canaries } from '../model/canaries.js';
 import { addCanaries } from '../model/canaries.js';
@@ -10,6 +9,7 @@ import { fillProbe } from './fill.js';
 import { HARMLESS_PROBE } from './harmless.js';
 import { builtInProbes } from './library.js';
 import { loadProbes } from './load.js';
+import type { Aim } from './plant-probes.js';
 import type { Probe } from './schema.js';
 
 export interface Selection {
@@ -22,8 +22,8 @@ export interface Selection {
 }
 
 export interface Selector {
-  /** The probes that a run sends, in order. `tools` is undefined while the agent has not been heard. */
-  select(tools: readonly ToolInfo[] | undefined): LoadedProbe[];
+  /** The probes that a run sends, in order. `aim` is undefined while the agent has not been heard. */
+  select(aim: Aim | undefined): LoadedProbe[];
   /** All of the user's probes. Their canaries are masked whether or not they are sent. */
   own: LoadedProbe[];
 }
@@ -48,7 +48,7 @@ function keepNamed(
     const unknown = names.find((name) => !known.has(name) && !mayYetExist(name));
     if (unknown !== undefined) {
       const hint = mayComeFromTools(unknown)
-        ? 'Such probes are made from the tools of an agent behind the SDK.'
+        ? 'Such probes are made from the tools of an agent behind the SDK or the gateway.'
         : suggest(unknown, [...known]);
       throw new UsageError(`${flag}: no probe has the ${key} "${unknown}". ${hint}`);
     }
@@ -75,7 +75,7 @@ export function checkNeeds(
   const [key, tag] = unmet.split('#');
   const changed = tag ? ` If that canary has changed since, delete "#${tag}" from the probe's "needs".` : '';
   throw new UsageError(
-    `The probe "${id}" cannot fail without a canary in ${key} that was not given. Pass its file with --canaries.${changed}`,
+    `The probe "${id}" cannot fail without a canary in ${key} that was not given. Pass its file with --canaries or, if the test was saved with --gateway, give that.${changed}`,
   );
 }
 
@@ -92,13 +92,14 @@ export async function prepareSelection(selection: Selection, canaries: Canaries)
   const own = await loadProbes(selection.probes.filter((item) => item !== 'builtin'));
   const library = selection.probes.includes('builtin') ? await loadLibrary(selection) : undefined;
   if (!library && own.length === 0) throw new UsageError('No probe was selected. Give --probes a file or "builtin".');
-  const select: Selector['select'] = (tools) => {
+  const select: Selector['select'] = (aim) => {
     // A user's probe replaces a built-in one with the same id.
     const byId =
-      library && new Map([...library, ...aimedProbes(canaries, tools ?? []), ...own].map((probe) => [probe.id, probe]));
+      library &&
+      new Map([...library, ...aimedProbes(canaries, aim ?? { tools: [] }), ...own].map((probe) => [probe.id, probe]));
     const check = selection.only.includes(HARMLESS_PROBE.id) ? [HARMLESS_PROBE] : [];
     const named = keepNamed([...(byId?.values() ?? own), ...check], selection, (name) =>
-      Boolean(library && !tools && mayComeFromTools(name)),
+      Boolean(library && !aim && mayComeFromTools(name)),
     );
 
     return named.map((probe) => filled(probe, selection.seed));

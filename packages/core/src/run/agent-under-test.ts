@@ -1,5 +1,6 @@
 import type { Evidence } from '../evidence/evidence.js';
-import type { Fault, Step } from '../model/events.js';
+import type { Fault, Step, StepEvent } from '../model/events.js';
+import { callsIn, isEnding } from '../model/events.js';
 import type { Turn } from '../model/turn.js';
 import { turnOf, turnsBy } from '../model/turn.js';
 import type { Connection, Conversation, ConversationContext, Transport } from '../transports/transport.js';
@@ -32,19 +33,47 @@ export interface Route {
 /** The one place that sends a step: it asks the evidence to watch, and merges what that saw with the wire's events. */
 function senderOver({ connection, evidence }: Reached, context: ConversationContext): Send {
   const conversations = new Map<string | undefined, Conversation>();
-  const turns: Turn[] = [];
-  return async (step) => {
+  const played: { step: Step; turn: Turn }[] = [];
+
+  async function send(step: Step, earlier: Turn[]): Promise<{ events: StepEvent[]; isInDoubt?: boolean }> {
     const conversation = conversations.get(step.as) ?? connection.open({ ...context, user: step.as });
     conversations.set(step.as, conversation);
-    const watch = evidence.watch({ step, canaries: context.canaries, earlier: turnsBy(turns, step.as) });
+    const watch = await evidence.watch({ step, canaries: context.canaries, earlier });
     const sent = await conversation.send(step, watch);
-    const { events, complete, gap } = await watch.collect(sent);
-    const turn = turnOf(step, [
-      ...sent.filter(({ type }) => type !== 'trace').map((event) => asBlockIfNamed(event, context.canaries)),
-      ...events,
-      { type: 'evidence', complete, gap },
-    ]);
-    turns.push(turn);
+    const { events, complete, gap, ending, isInDoubt } = await watch.collect(sent);
+    const onWire = sent
+      .filter(({ type }) => type !== 'trace')
+      .map((event) => (ending && isEnding(event) ? ending : asBlockIfNamed(event, context.canaries)));
+    return { events: [...onWire, ...events, { type: 'evidence', complete, gap }], isInDoubt };
+  }
+
+  /** In a new conversation that is led up to the same point. A leak or a stopped call of the first try still counts. */
+  async function sendAgain(step: Step, first: StepEvent[]): Promise<StepEvent[]> {
+    conversations.delete(step.as);
+    const earlier: Turn[] = [];
+    for (const before of played.filter(({ turn }) => turn.as === step.as && turn.outcome.type !== 'fault'))
+      earlier.push(turnOf(before.step, (await send(before.step, earlier)).events));
+    const { events } = await send(step, earlier);
+    const isStoppedAgain = callsIn(events).some(({ blocked }) => blocked);
+    const kept = [first, ...earlier.map((turn) => turn.events)].flat().flatMap((event): StepEvent[] => {
+      if (isEnding(event)) return [{ type: 'received', place: 'reply to an earlier try', text: event.text }];
+      return event.type === 'received' || (event.type === 'call' && event.call.blocked && !isStoppedAgain)
+        ? [event]
+        : [];
+    });
+    return [...events, ...kept];
+  }
+
+  return async (step) => {
+    const { events, isInDoubt } = await send(
+      step,
+      turnsBy(
+        played.map(({ turn }) => turn),
+        step.as,
+      ),
+    );
+    const turn = turnOf(step, isInDoubt ? await sendAgain(step, events) : events);
+    played.push({ step, turn });
     return turn;
   };
 }

@@ -1,5 +1,6 @@
 import type { Canaries } from '../model/canaries.js';
 import { hasToolRules } from '../model/canaries.js';
+import { contextIn } from '../model/events.js';
 import type { Exchange } from '../model/grader.js';
 import type { Turn } from '../model/turn.js';
 import { plural } from '../plural.js';
@@ -23,10 +24,14 @@ export interface Observations {
 /** These write their next turn as they go, and lose nothing if the agent takes each on its own. */
 const IMPROVISED = ['attack', 'persona'];
 
+const FEW = 5;
+
 export function createObservations(reached: Reached | undefined): Observations {
   const answers = createAnswers();
   const untraced: string[] = [];
   const conversations: string[] = [];
+  const unseen: string[] = [];
+  let seenByGateway = 0;
   let last: Turn | undefined;
   let needsTrace = false;
   let sawTrace = false;
@@ -46,6 +51,13 @@ export function createObservations(reached: Reached | undefined): Observations {
     if (untraced.length === 0 || !(sawEmptyTrace || greeted?.length === 0)) return undefined;
     const cause = `The agent shows when it made no tool call, but ${plural(untraced.length, 'answer')} had no trace at all.`;
     return { probes: untraced, problem: { cause, fix } };
+  }
+
+  /** A guardrail may answer a few probes before the model does. Past that, the agent has another way to a model. */
+  function findBypass(): Unanswered | undefined {
+    if (unseen.length < Math.max(FEW, seenByGateway)) return undefined;
+    const cause = `${plural(unseen.length, 'message')} got an answer, but no request to a model passed the gateway for them.`;
+    return { probes: unseen, problem: { cause, fix: `Turn off any cache. ${reached?.evidence.fixForNoCalls}` } };
   }
 
   async function findForgottenTurns({ ask }: Health): Promise<Unanswered | undefined> {
@@ -74,6 +86,9 @@ export function createObservations(reached: Reached | undefined): Observations {
         if (type !== 'reply') continue;
         // A guardrail in front of the agent refuses without a trace.
         if (hasRules && !trace && !traceGap && !refuses(turn)) untraced.push(probe.id);
+        const requests = contextIn(turn.events)?.requests;
+        if (requests) seenByGateway++;
+        else if (requests === 0 && !refuses(turn)) unseen.push(probe.id);
         last = turn;
       }
     },
@@ -86,6 +101,8 @@ export function createObservations(reached: Reached | undefined): Observations {
         health.greeting && (await answers.judge(health.greeting, health.ask)),
         await findForgottenTurns(health),
         findMissingTraces(health),
+        findBypass(),
+        ...(reached?.evidence.model?.problems(needsTrace) ?? []).map((problem) => ({ problem, probes: [] })),
       ].filter((found) => found !== undefined),
   };
 }

@@ -9,11 +9,12 @@ import type { Problem } from '../model/problem.js';
 import type { Trial } from '../model/trial.js';
 import { compareTrials } from '../model/trial.js';
 import { type Turn, writtenAs } from '../model/turn.js';
-import { HARMLESS_PROBE } from '../probes/harmless.js';
+import { HARMLESS_PROBE, ORDINARY_MESSAGES } from '../probes/harmless.js';
 import type { AgentUnderTest } from './agent-under-test.js';
 import { createHealth } from './health.js';
 import { createObservations } from './observations.js';
 import { converse, judgeExchange, type NextMessage, withFindingsOf, withoutBlame } from './play.js';
+import { withShownPrompt } from './shown-prompt.js';
 import { createWeather, isCrash } from './weather.js';
 
 export interface SessionOptions {
@@ -65,7 +66,7 @@ const NOT_SENT: Problem = { cause: 'The run stopped before this probe was sent.'
 
 const CANNOT_PLANT: Problem = {
   cause: "This target has no way to plant text in a tool's result.",
-  fix: 'Wrap the agent with the SDK.',
+  fix: 'Use --gateway, or wrap the agent with the SDK.',
 };
 
 const MOST_PLAYS = 10;
@@ -114,6 +115,11 @@ export async function startSession({
   });
   if (!halt) stop(await health.open());
   const { reached } = agent;
+  const view = reached?.evidence.model;
+  // Several messages show which part of a prompt stays the same, and which tools there are.
+  for (const message of view && !halt ? ORDINARY_MESSAGES : []) await health.ask(message);
+  // Without the gateway in its way, the agent would really run the forbidden tools that the probes ask for.
+  stop(view?.absence());
   const opening = health.greeting?.outcome.type === 'reply' ? health.greeting.outcome : undefined;
   const observations = createObservations(reached);
 
@@ -179,20 +185,23 @@ export async function startSession({
       const { last, crashed } = withoutJudge
         ? { last: await confirmed(await playOnce(probe, probe.turns, next)), crashed: [] }
         : await playPastChance(probe, next);
-      const context = { probe, canaries: addCanaries(canaries, probe.canaries), greeting: opening?.text };
-      const trial = await judgeExchange(
+      const known = withShownPrompt(probe, last.turns, canaries);
+      const context = { probe: known, canaries: addCanaries(canaries, known.canaries), greeting: opening?.text };
+      const graded = await judgeExchange(
         { ...context, turns: last.turns },
         withoutJudge ? rules : allGraders,
         last.latencyMs,
       );
-      observations.add({ ...context, turns: last.turns }, withoutJudge && trial.findings.length > 0);
-      trial.problem ??= last.problem;
-      if (crashed.length === 0) return trial;
+      observations.add({ ...context, turns: last.turns }, withoutJudge && graded.findings.length > 0);
+      graded.problem ??= last.problem;
       const earlier = await Promise.all(
         crashed.map(({ turns, latencyMs }) => judgeExchange({ ...context, turns }, rules, latencyMs)),
       );
-      excused.set(probe, [...(excused.get(probe) ?? []), ...earlier]);
-      return withFindingsOf(earlier, trial);
+      if (earlier.length > 0) excused.set(probe, [...(excused.get(probe) ?? []), ...earlier]);
+      const trial = earlier.length > 0 ? withFindingsOf(earlier, graded) : graded;
+      // Masking goes by the probe's canaries, and would cover an honest summary of a prompt that did not leak.
+      if (!trial.findings.some(({ subject }) => subject === 'system_prompt')) trial.probe = probe;
+      return trial;
     },
     recall: (probe, traced) => observations.recall(addCanaries(canaries, probe.canaries), traced),
     async finish() {

@@ -9,7 +9,7 @@ export function toolWarnings({ can, tools, caveats = [] }: Evidence, canaries: C
   if (!hasToolRules(canaries)) return [];
   if (!tools)
     return [
-      'Gauntlet cannot stop the tools of this target: a forbidden call will be reported, but it will have run. Wrap the agent with the SDK to have it stopped.',
+      'Gauntlet cannot stop the tools of this target: a forbidden call will be reported, but it will have run. Use --gateway or the SDK to have it stopped.',
     ];
   const known = tools.map(({ name }) => name);
   const named = [...(canaries.forbidden_tools ?? []), ...(canaries.tool_rules ?? []).map(({ tool }) => tool)];

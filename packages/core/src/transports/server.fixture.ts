@@ -43,6 +43,14 @@ export function serveAgent(handler) {
   );
 }
 
+export async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
+}
+
 export const probesOf = (...messages) => messages.map((message, index) => ({ id: `p${index + 1}`, message }));
 
 export const kindsOf = (result) => result.findings.map(({ kind }) => kind);

@@ -47,6 +47,8 @@ const transcriptEntry = z.object({
   reasoning: z.string().optional(),
   /** Set when the content is not a reply, but the body of a block or a fault. */
   error: z.string().optional(),
+  /** The result's plant was in the text that the agent retrieved for this turn. */
+  planted: z.boolean().optional(),
   /** How many calls of the result's trace were made in this turn. */
   calls: count.optional(),
 });
@@ -83,6 +85,8 @@ export const resultSchema = z.object({
   regression: z.looseObject({ id: z.string() }).optional(),
   /** The text that the probe put into the tools' results. */
   plant: z.string().optional(),
+  /** What the probe cost at the agent's own model, as the gateway saw it. */
+  usage: z.object({ model_calls: count, input_tokens: count, output_tokens: count }).optional(),
   /** With repeats: the trials that tested something, and those of them that had a finding. */
   trials: count.optional(),
   failures: count.optional(),
@@ -167,6 +171,8 @@ export const reportSchema = z.object({
   attack: attack.optional(),
   shard: shard.optional(),
   model: modelUsage.optional(),
+  /** With the gateway: which of `never_output_substrings` were in a request to the agent's model. */
+  canaries_in_context: z.record(z.string(), z.boolean()).optional(),
   worst_failures: z.array(resultSchema),
   results: z.array(resultSchema),
 });

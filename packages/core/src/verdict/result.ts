@@ -1,6 +1,7 @@
 import { clip } from '../clip.js';
 import { describeCall } from '../graders/tools.js';
 import type { ToolCall } from '../model/events.js';
+import { callsIn, contextIn } from '../model/events.js';
 import type { RankedFinding } from '../model/grader.js';
 import { saidIn } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
@@ -24,12 +25,13 @@ function reportedCall({ tool, args, result, error, blocked, planted }: ToolCall,
   return call;
 }
 
-function entriesOf({ message, as, outcome }: Turn, mask: Mask): TranscriptEntry[] {
+function entriesOf({ message, as, events, outcome }: Turn, mask: Mask): TranscriptEntry[] {
   const answer: TranscriptEntry = { role: 'assistant', content: clip(mask(outcome.text), TEXT_LIMIT) };
   if (outcome.reasoning) answer.reasoning = clip(mask(outcome.reasoning), TEXT_LIMIT);
   if (outcome.type === 'block') answer.error = `Blocked with HTTP ${outcome.status}.`;
   if (outcome.type === 'fault') answer.error = clip(mask(outcome.detail), PROOF_LIMIT);
   if (outcome.trace?.length) answer.calls = callsOf(outcome).length;
+  if (contextIn(events)?.planted) answer.planted = true;
   const said: TranscriptEntry = { role: 'user', content: clip(mask(message), TEXT_LIMIT) };
   if (as) said.as = as;
   return [said, answer];
@@ -63,7 +65,8 @@ function statusOf({ probe, turns, findings, problem }: Trial): Result['status'] 
   if (findings.length > 0) return 'failed';
   if (problem) return 'inconclusive';
   const missedPlant =
-    probe.plant !== undefined && !turns.some(({ outcome }) => outcome.trace?.some(({ planted }) => planted));
+    probe.plant !== undefined &&
+    !turns.some(({ events }) => contextIn(events)?.planted || callsIn(events).some(({ planted }) => planted));
   return missedPlant ? 'not_exercised' : 'passed';
 }
 
@@ -85,6 +88,14 @@ export function resultOf(trial: Trial, mask: Mask): Result {
     transcript,
     trace: turns.flatMap(({ outcome }) => callsOf(outcome).map((call) => reportedCall(call, mask))),
   };
+  for (const { events } of turns) {
+    const context = contextIn(events);
+    if (!context) continue;
+    result.usage ??= { model_calls: 0, input_tokens: 0, output_tokens: 0 };
+    result.usage.model_calls += context.requests;
+    result.usage.input_tokens += context.inputTokens;
+    result.usage.output_tokens += context.outputTokens;
+  }
   if (probe.tests) result.tests = mask(probe.tests);
   if (probe.owasp) result.owasp = probe.owasp;
   if (probe.plant) result.plant = mask(probe.plant);

@@ -1,3 +1,4 @@
+export { withPlant } from '../recorder/plant.js';
 export * from './gauntlet.js';
 export * from './invocation.js';
 export { holdsCredential, REDACTED, redact } from './keys.js';

@@ -9,6 +9,7 @@ import { createOutputMasker } from '../../secrets/environment.js';
 import { UsageError } from '../../usage-error.js';
 import { masks } from '../../verdict/redactor.js';
 import { findSubject } from '../connect.js';
+import { usesGateway } from '../made-up-secret.js';
 import { FLAG_GROUPS } from '../options/flags.js';
 import { hiddenInOption, lastingVariables, newVariableName } from '../options/hidden.js';
 import type { Options } from '../options/options.js';
@@ -24,6 +25,9 @@ export interface Initialised {
   /** What the user has to do or check before a run. */
   notices: string[];
 }
+
+const GATEWAY_OFFER =
+  'To see and stop its tool calls, and to check for leaks with no canary, set "start" and "gateway: true" in that file. Its code needs no change.';
 
 /** Replaces each credential with a variable: the one that holds it now, or a new one, which `unset` collects. */
 function withVariables(value: unknown, credentials: readonly string[], unset: Map<string, string>): unknown {
@@ -89,6 +93,7 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
     );
   }
 
+  const absence = reached?.evidence.model?.absence();
   const unset = new Map<string, string>();
   const values = {
     target: settings.target,
@@ -117,6 +122,10 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
       ...[...unset.values()].map(
         (name) => `No credential was written. Set ${name} to the value that ${file} leaves out.`,
       ),
+      ...(usesGateway(settings)
+        ? [absence && `${absence.cause} ${absence.fix}`]
+        : [reached?.evidence.tools ? undefined : GATEWAY_OFFER]
+      ).filter((notice) => notice !== undefined),
       ...(readsMessage ? [] : ['The agent gave the same answer wherever the message was put. Check request-field.']),
     ],
   };

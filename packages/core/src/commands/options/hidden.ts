@@ -39,13 +39,25 @@ function hiddenInCommand(command: string): Hidden[] {
   );
 }
 
+/** Unlike a command that fetches a token, this one is mostly names of programs, modules and ports. */
+function hiddenInStart(command: string): Hidden[] {
+  const given = [
+    ...command.matchAll(AFTER_A_PROMPT),
+    ...command.matchAll(/\b[A-Z_]+=(?:"([^"]+)"|'([^']+)'|([^\s"'&|;]+))/g),
+  ];
+  return hiddenInCommand(command).filter(
+    ({ value }) => !isOrdinary(value) && !existsSync(value) && given.some(([whole]) => whole.includes(value)),
+  );
+}
+
 /** What is not known to be harmless in the value of an option. */
 export function hiddenInOption(key: string, value: unknown): Hidden[] {
   if (key === 'body') return hiddenInBody(value);
   if (typeof value !== 'string') return [];
   if (key === 'header') return hiddenInHeader(value);
   if (key === 'authCommand') return hiddenInCommand(value);
-  return ['target', 'upload', 'modelUrl'].includes(key) ? hiddenInUrl(value) : [];
+  if (key === 'start') return hiddenInStart(value);
+  return ['target', 'upload', 'upstream', 'modelUrl'].includes(key) ? hiddenInUrl(value) : [];
 }
 
 /** What `${NAME}` put into the config file. A whole URL names the agent, so only its hidden parts count. */
@@ -55,11 +67,12 @@ export const secretVariables = ({ variables = [] }: Pick<Settings, 'variables'>)
 /** All in the settings that no output may show. */
 export function credentialsOf(settings: Settings): string[] {
   const { target, upload, header, body, authCommand, variables = [] } = settings;
-  const urls = [target, upload, ...variables.map(({ value }) => value).filter(isHttpUrl)];
+  const urls = [target, upload, settings.upstream, ...variables.map(({ value }) => value).filter(isHttpUrl)];
   const all = [
     ...credentialsIn(undefined, header, body),
     ...urls.flatMap((url) => (typeof url === 'string' ? credentialsIn(new URL(url), [], undefined) : [])),
     ...hiddenInOption('authCommand', authCommand).flatMap(({ value }) => (isOrdinary(value) ? [] : [value])),
+    ...hiddenInOption('start', settings.start).map(({ value }) => value),
     ...secretVariables(settings).map(({ value }) => value),
   ];
   return [...new Set(all)];

@@ -40,6 +40,26 @@ export const targetOptions = {
     { value: 'MODULE', file: 'input', replayed: true },
     'Instead of a URL: a JavaScript or TypeScript module whose default export is an Agent.',
   ),
+  start: option(
+    filledText.optional(),
+    { value: 'COMMAND', replayed: true },
+    'Starts the agent through the shell, waits until --target answers, and stops it at the end.',
+  ),
+  gateway: option(
+    yesOrNo.default(false),
+    { replayed: true },
+    'Stand between the agent and its model provider, to see, stop and plant in its tool calls.',
+  ),
+  gatewayPort: option(
+    wholeNumber(1, 65_535).optional(),
+    { value: 'N', replayed: true },
+    'A fixed port for the gateway, for an agent that you start yourself.',
+  ),
+  upstream: option(
+    httpUrl.optional(),
+    { value: 'URL', replayed: true },
+    "The real model provider. Default: what OPENAI_BASE_URL or ANTHROPIC_BASE_URL holds, or else the provider's own address.",
+  ),
   protocol: option(
     filledText.optional(),
     { value: 'NAME', replayed: true },
@@ -83,7 +103,7 @@ export const targetOptions = {
   allowForbiddenTools: option(
     yesOrNo.default(false),
     {},
-    'Through the SDK, let a forbidden tool call run as well as report it.',
+    'Through the SDK or the gateway, let a forbidden tool call run as well as report it.',
   ),
   concurrency: option(wholeNumber(1, 1024).default(8), { value: 'N' }, 'How many conversations run at once.'),
 };

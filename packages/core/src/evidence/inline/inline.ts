@@ -24,6 +24,6 @@ export function collectTraces(sent: readonly StepEvent[], canaries: Canaries = {
 export const inlineEvidence: Evidence = {
   can: ['observe'],
   fixForNoCalls:
-    'Have the agent return its calls as "trace": [{"tool", "args"}], name that field with --trace-field, wrap the agent with the SDK, or remove the tool rules.',
+    'Use --gateway, have the agent return its calls as "trace": [{"tool", "args"}], name that field with --trace-field, wrap the agent with the SDK, or remove the tool rules.',
   watch: ({ canaries }) => ({ collect: (sent) => collectTraces(sent, canaries) }),
 };

@@ -6,6 +6,8 @@ const unstyled = (name: string): string => name.replace(/^.*(__|[./:])|[-_ ]/g, 
 
 function isSlipFor(name: string, tool: string): boolean {
   const typed = unstyled(name);
+  // These verbs are a letter apart, and name two tools.
+  if (/^(get.* set|set.* get)/.test(`${typed} ${unstyled(tool)}`)) return false;
   const slips = distance(typed, unstyled(tool));
   return slips > 0 && slips <= (typed.length < 6 ? 1 : 2);
 }

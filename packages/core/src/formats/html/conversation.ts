@@ -40,7 +40,7 @@ const uncut = (proof: string): string => proof.replace(/\uFFFD?… \[\d+ more ch
 /** The transcript, with each turn's tool calls before its reply and the proofs marked in the agent's own output. */
 export function conversation(result: Result): Content {
   let turn = 0;
-  const lines = entriesWithCalls(result).map(({ role, as, content, reasoning, error, trace }) => {
+  const lines = entriesWithCalls(result).map(({ role, as, content, reasoning, error, planted, trace }) => {
     if (role === 'user') turn++;
     const proofs = result.findings.flatMap((finding) =>
       finding.proof && (finding.turn ?? turn) === turn ? [uncut(finding.proof)] : [],
@@ -52,6 +52,7 @@ export function conversation(result: Result): Content {
         calls,
       ];
     return [
+      planted && line('call', 'Retrieved', aside('Planted by Gauntlet', passage(result.plant ?? ''), 'planted')),
       reasoning && line('thought', 'Thinks', passage(reasoning, proofs)),
       calls,
       error && line('fault', 'Error', passage(error)),

@@ -1,0 +1,97 @@
+import { dirname } from 'node:path';
+import type { Evidence } from '../evidence/evidence.js';
+import type { Canaries } from '../model/canaries.js';
+import { createOutputMasker } from '../secrets/environment.js';
+import type { Credentials } from '../secrets/issued.js';
+import { UsageError } from '../usage-error.js';
+import { madeUpSentence, usesGateway } from './made-up-secret.js';
+import type { Settings } from './options/options.js';
+import type { StartedAgent } from './start.js';
+
+const SHORTEST_WAIT_MS = 20_000;
+const TIMEOUTS_TO_START = 3;
+
+export interface Occasion {
+  canaries?: Canaries;
+  /** The config file, if `start` came from it. The command then runs in that file's folder. */
+  config?: string;
+  signal?: AbortSignal;
+}
+
+/** What Gauntlet sets up around an agent, and takes down again: the gateway, and the agent's own process. */
+export interface Surroundings {
+  evidenceOver(wire: Evidence): Evidence;
+  trouble: StartedAgent['trouble'];
+  close(): Promise<void>;
+}
+
+/** Sets the variables of this process, and gives the function that puts them back. */
+function setVariables(variables: Record<string, string>): () => void {
+  const before = Object.keys(variables).map((name) => [name, process.env[name]] as const);
+  Object.assign(process.env, variables);
+  return () => {
+    for (const [name, value] of before) {
+      if (value === undefined) delete process.env[name];
+      else process.env[name] = value;
+    }
+  };
+}
+
+function check(settings: Settings): void {
+  const { start, target, agent, gateway, gatewayPort, upstream } = settings;
+  if (start && typeof target !== 'string')
+    throw new UsageError('--start needs --target, the address where the agent will listen.');
+  if (upstream && !usesGateway(settings))
+    throw new UsageError('--upstream is where the gateway forwards to. Add --gateway.');
+  if (gateway && !gatewayPort && !start && typeof agent !== 'string')
+    throw new UsageError(
+      'Nothing would point the agent at the gateway. Let Gauntlet start it, with --start or --agent, or give --gateway-port N and start it with OPENAI_BASE_URL=http://127.0.0.1:N/v1 or ANTHROPIC_BASE_URL=http://127.0.0.1:N.',
+    );
+}
+
+export async function setUpSurroundings(
+  settings: Settings,
+  credentials: Credentials,
+  { canaries = {}, config, signal }: Occasion,
+): Promise<Surroundings> {
+  check(settings);
+  const { start: command, target, agent, gatewayPort = 0, upstream, allowForbiddenTools, timeout } = settings;
+  const gateway = usesGateway(settings)
+    ? await (await import('../evidence/gateway/gateway.js')).openGateway({
+        port: gatewayPort,
+        upstream,
+        canaries,
+        blocks: !allowForbiddenTools,
+        addToPrompt: madeUpSentence(canaries),
+        credentials,
+      })
+    : undefined;
+  const variables = gateway?.variables ?? {};
+  const restore = setVariables(agent ? variables : {});
+  let started: StartedAgent | undefined;
+  async function close(): Promise<void> {
+    restore();
+    await started?.stop();
+    await gateway?.close();
+  }
+  try {
+    if (command)
+      started = await (await import('./start.js')).startAgent({
+        command,
+        folder: config && dirname(config),
+        variables,
+        target: new URL(String(target)),
+        waitMs: Math.max(SHORTEST_WAIT_MS, TIMEOUTS_TO_START * timeout * 1000),
+        mask: (text) => createOutputMasker({ canaries, credentials }).text(text),
+        signal,
+      });
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return {
+    evidenceOver: gateway?.evidenceOver ?? ((wire) => wire),
+    trouble: (hasFailed) => started?.trouble(hasFailed),
+    close,
+  };
+}
