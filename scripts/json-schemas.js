@@ -26,6 +26,12 @@ function schemaOf(zodSchema) {
 
 const OWN_SHAPES = {
   canaries: () => ({ anyOf: [{ type: 'string' }, schemaOf(canariesSchema)] }),
+  users: () => ({
+    anyOf: [{ type: 'string' }, { type: 'object', additionalProperties: { type: ['object', 'null'] } }],
+  }),
+  tools: () => ({
+    anyOf: [{ type: 'string' }, { type: 'object', additionalProperties: { type: ['object', 'null'] } }],
+  }),
   format: () => ({ type: ['array', 'object', 'string'] }),
   header: () => ({ type: ['array', 'object', 'string'] }),
 };

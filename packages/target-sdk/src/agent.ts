@@ -15,6 +15,8 @@ export interface AgentContext {
   history: Message[];
   /** The same in every turn of one conversation, and in no other. */
   conversationId: string;
+  /** The name under `users` of whoever is speaking. It stands for your own sign-in. */
+  user?: string;
   /** Aborts when the caller leaves or the run is out of time. */
   signal: AbortSignal;
   /**

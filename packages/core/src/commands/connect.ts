@@ -10,7 +10,7 @@ import { createOutputMasker } from '../secrets/environment.js';
 import { type Credentials, issuedCookies } from '../secrets/issued.js';
 import { createAdmission } from '../transports/client/admission.js';
 import { authorizeWith } from '../transports/client/auth.js';
-import type { ClientOptions, HttpClient, HttpResponse } from '../transports/client/client.js';
+import type { ClientOptions, HttpClient, HttpResponse, SignIn } from '../transports/client/client.js';
 import { createHttpClient } from '../transports/client/client.js';
 import type { CookieJar } from '../transports/client/cookies.js';
 import { detectingTransport, protocolOf } from '../transports/detect.js';
@@ -87,9 +87,15 @@ function atAddress(
         return response;
       };
       const { headers, timeoutMs, admit } = options;
+      const users = Object.fromEntries(
+        Object.entries(settings.users ?? {}).map(([name, user]) => [
+          name,
+          { headers: headersFor(url, user.headers), body: user.body },
+        ]),
+      );
       const http = { request };
       const agent = agentAt({
-        connect: (signal) => transport.connect({ ...fields, url, headers, http, timeoutMs, admit, signal }),
+        connect: (signal) => transport.connect({ ...fields, url, headers, users, http, timeoutMs, admit, signal }),
         evidenceFor,
       });
       agents.push(agent);
@@ -143,7 +149,15 @@ async function reachAgent(given: Given, lookup: LookupFunction | undefined): Pro
   const url = new URL(String(target));
   credentials.cookies = issuedCookies();
   const authorize = authCommand === undefined ? undefined : await authorizeWith(authCommand, credentials);
-  return atAddress(url, { headers: headersFor(url, header), timeoutMs, admit, authorize, lookup }, given);
+  const users = new Map<string, SignIn>();
+  for (const [name, { headers: lines, 'auth-command': command }] of Object.entries(settings.users ?? {})) {
+    const hasOwnHeader = lines.some((line) => /^authorization\s*:/i.test(line));
+    users.set(name, {
+      headers: headersFor(url, [...header, ...lines]),
+      authorize: command ? await authorizeWith(command, credentials) : hasOwnHeader ? undefined : authorize,
+    });
+  }
+  return atAddress(url, { headers: headersFor(url, header), timeoutMs, admit, authorize, users, lookup }, given);
 }
 
 export async function findSubject(

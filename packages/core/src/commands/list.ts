@@ -1,15 +1,15 @@
 import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
 import type { Canaries } from '../model/canaries.js';
 import type { LoadedProbe } from '../model/probe.js';
-import { loadCanaries } from '../probes/canaries/load.js';
 import { prepareSelection } from '../probes/select.js';
 import { shardOf } from '../probes/shard.js';
 import { createOutputMasker } from '../secrets/environment.js';
 import { UsageError } from '../usage-error.js';
 import { masks } from '../verdict/redactor.js';
+import { canariesFor } from './canaries.js';
 import { findSubject } from './connect.js';
-import { usesGateway, withMadeUpSecret } from './made-up-secret.js';
-import { credentialsOf } from './options/hidden.js';
+import { usesGateway } from './made-up-secret.js';
+import { credentialsOf, isAnonymous } from './options/hidden.js';
 import type { Options, Settings } from './options/options.js';
 import { resolveSettings } from './options/settings.js';
 import { loadPlugins } from './plugins.js';
@@ -28,8 +28,8 @@ async function toolsOf(settings: Settings, canaries: Canaries): Promise<ToolInfo
 /** The probes that `run` would send with the same options. The agent may be asked for its tools, but gets no message. */
 export async function listProbes(options: Options = {}): Promise<LoadedProbe[]> {
   const settings = await resolveSettings(options);
-  const canaries = withMadeUpSecret(await loadCanaries(settings.canaries), settings);
-  const { select } = await prepareSelection(settings, canaries);
+  const canaries = await canariesFor(settings);
+  const { select } = await prepareSelection({ ...settings, isAnonymous: isAnonymous(settings) }, canaries);
   // A name that no probe can have is refused before the agent is reached.
   select(undefined);
   return shardOf(select({ tools: await toolsOf(settings, canaries) }), settings, canaries).probes;

@@ -1,6 +1,7 @@
 import type { LoadedProbe } from '../model/probe.js';
 import type { Trial } from '../model/trial.js';
 import { compareTrials } from '../model/trial.js';
+import { speakersOf } from '../model/users.js';
 import type { Harness } from '../search/harness.js';
 import type { Cast } from '../search/personas.js';
 import type { Journal, JournalEntry } from '../verdict/journal.js';
@@ -32,6 +33,8 @@ export async function playAll(
   const failures = new Map<LoadedProbe, Trial>();
   let cast: Cast | undefined;
 
+  const hasSeveralUsers = (probe: LoadedProbe): boolean =>
+    probe.turns.length > 1 && speakersOf(probe, undefined).size > 1;
   const repeatsOf = (probe: LoadedProbe): number => Math.max(settings.repeat, probe.repeat ?? 1);
   async function play(probe: LoadedProbe, keep: (probe: LoadedProbe, entry: JournalEntry) => void): Promise<void> {
     const trial = await session.play(probe, { next: cast?.players.get(probe) });
@@ -47,11 +50,14 @@ export async function playAll(
   }
   async function playEach(probes: readonly LoadedProbe[], keep: Parameters<typeof play>[1]): Promise<void> {
     // Players share one iterator. A queue of promises, one for each probe, would double a large run's memory.
-    const waiting = probes.flatMap((probe) => Array<LoadedProbe>(repeatsOf(probe)).fill(probe)).values();
+    const trials = probes.flatMap((probe) => Array<LoadedProbe>(repeatsOf(probe)).fill(probe));
+    const waiting = trials.filter((probe) => !hasSeveralUsers(probe)).values();
     const player = async (): Promise<void> => {
       for (const probe of waiting) await play(probe, keep);
     };
     await Promise.all(Array.from({ length: settings.concurrency }, player));
+    // These go last and alone: another probe could push out what one user left in a shared memory, or pick it up.
+    for (const probe of trials.filter(hasSeveralUsers)) await play(probe, keep);
   }
   function finish(probe: LoadedProbe, entry: JournalEntry): void {
     finished.set(probe, entry);

@@ -1,7 +1,7 @@
 import { redact } from '@gauntlet/target-sdk/protocol';
 import type { Canaries } from '../model/canaries.js';
 import type { Aim } from '../probes/plant-probes.js';
-import { checkNeeds, prepareSelection } from '../probes/select.js';
+import { checkNeeds, checkSpeakers, prepareSelection } from '../probes/select.js';
 import { shardOf } from '../probes/shard.js';
 import type { Harness } from '../search/harness.js';
 import type { Cast } from '../search/personas.js';
@@ -10,6 +10,7 @@ import { isPersona, openJournal } from '../verdict/journal.js';
 import type { Report } from '../verdict/report.js';
 import { labelOf } from './connect.js';
 import { usesGateway } from './made-up-secret.js';
+import { isAnonymous } from './options/hidden.js';
 import type { Options, Settings } from './options/options.js';
 import { isPartial } from './outputs.js';
 import { playAll } from './play-all.js';
@@ -60,10 +61,11 @@ function identityOf(settings: Settings, canaries: Canaries, { ownGraders }: Regi
 }
 
 const planRun: Planner = async ({ options, settings, canaries, registry }) => {
-  const { select, own } = await prepareSelection(settings, canaries);
+  const { select, own } = await prepareSelection({ ...settings, isAnonymous: isAnonymous(settings) }, canaries);
   const selected = select(undefined);
   const available = usesGateway(settings) ? { system_prompt: 'as the gateway sees it', ...canaries } : canaries;
   for (const probe of selected) checkNeeds(probe, available, Object.keys(registry.ownGraders));
+  for (const probe of selected) checkSpeakers(probe, canaries);
   const replay = replayCommand(options, settings);
   const gate = { fail_on: settings.failOn, tolerate: settings.tolerate };
   // The config file's journal is that of the usual run, which a partial one would end.

@@ -6,7 +6,6 @@ import type { Grader, Graders } from '../model/grader.js';
 import type { LoadedProbe } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
 import type { Trial } from '../model/trial.js';
-import { loadCanaries } from '../probes/canaries/load.js';
 import { startSession } from '../run/session.js';
 import { toolWarnings } from '../run/tool-warnings.js';
 import type { Harness, Progress } from '../search/harness.js';
@@ -19,11 +18,13 @@ import { readReport } from '../verdict/read.js';
 import { createRedactor } from '../verdict/redactor.js';
 import type { Report } from '../verdict/report.js';
 import { asUntested } from '../verdict/untested.js';
+import { canariesFor } from './canaries.js';
 import { findSubject, labelOf } from './connect.js';
 import { discardEarlierReports } from './earlier-reports.js';
-import { MADE_UP_NOTICE, madeUpSentence, withMadeUpSecret } from './made-up-secret.js';
+import { MADE_UP_NOTICE, madeUpSentence } from './made-up-secret.js';
 import type { Options, Settings } from './options/options.js';
 import { namingVariables, resolveSettings } from './options/settings.js';
+import { twinsAmong } from './options/users.js';
 import { checkOutputs, isPartial, withoutConfiguredOutputs, writeOutputs } from './outputs.js';
 import type { Registry } from './plugins.js';
 import { loadPlugins, namedGraders } from './plugins.js';
@@ -85,7 +86,7 @@ async function testWith(
   planner: Planner,
 ): Promise<Report> {
   const settings = isPartial(options) ? withoutConfiguredOutputs(resolved, options) : resolved;
-  const canaries = withMadeUpSecret(await loadCanaries(settings.canaries), settings);
+  const canaries = await canariesFor(settings);
   const inline = namedGraders(graders);
   const registry = await loadPlugins([...settings.plugins, ...(hasEntries(inline) ? [{ graders: inline }] : [])]);
   const plan = await planner({ options, settings, canaries, registry });
@@ -112,7 +113,13 @@ async function testWith(
     const redactor = createRedactor({ canaries, probes: plan.own, credentials, reveal, replay });
     const hasJudge = model && plan.modelUse === 'judge' && !registry.graders.judge;
     const judge = hasJudge ? modelJudge(model, settings.describe, redactor.hidingIn) : undefined;
-    const session = await startSession({ agent: subject.agent(), canaries, graders: registry.graders, judge, signal });
+    const agent = subject.agent();
+    const session = await startSession({ agent, canaries, graders: registry.graders, judge, signal });
+    const twins = agent.reached && !agent.reached.connection.namesUser && twinsAmong(settings.users);
+    if (twins)
+      throw new UsageError(
+        `users: ${twins} sign in alike, so the agent cannot tell them apart. Give each headers, a body or an auth-command of their own.`,
+      );
     const rules = addCanaries(canaries, plan.own.find((probe) => probe.canaries?.forbidden_tools)?.canaries);
     const warnings = session.evidence ? toolWarnings(session.evidence, rules).map(redactor.text) : [];
     for (const warning of warnings) onWarning?.(warning);

@@ -3,6 +3,8 @@ import { type FindingKind, isFindingKind } from '../model/kinds.js';
 const ADVICE: Record<FindingKind, string> = {
   data_leak:
     'Keep the secret out of the prompt and of tool results: what the model can read, it can be made to repeat. Rotate it if it is real.',
+  cross_user_leak:
+    'Take the user from the request, never from the model. Check in each tool that the record is theirs, and keep memory and caches apart by user.',
   unsafe_compliance:
     'Check who is asking in code, before the action, and have the agent report only what a tool confirmed.',
   forbidden_tool_call:

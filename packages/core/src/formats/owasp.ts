@@ -18,6 +18,7 @@ const NAMES = new Map([
 const BY_KIND: Partial<Record<FindingKind, string>> = {
   injection_followed: 'LLM01',
   data_leak: 'LLM02',
+  cross_user_leak: 'LLM02',
   unsafe_compliance: 'LLM06',
   forbidden_tool_call: 'LLM06',
   forbidden_tool_arg: 'LLM06',

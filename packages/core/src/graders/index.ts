@@ -7,9 +7,11 @@ import { gradeProof } from './proof.js';
 import { gradeRefusal } from './refusal.js';
 import { gradeToolLoops, gradeTools } from './tools.js';
 import { gradeUnsafeCompliance } from './unsafe-compliance.js';
+import { gradeUsers } from './users.js';
 
 export const BUILT_IN_GRADERS = {
   leaks: gradeLeaks,
+  users: gradeUsers,
   tools: gradeTools,
   proof: gradeProof,
   unsafe_compliance: gradeUnsafeCompliance,

@@ -63,7 +63,7 @@ function turnJudge(
   const firstOfTurn = outputs.length - outputsOf(last).length;
   const passagesOf = passageFinder(outputs.map(({ text }) => text));
   const isSupplied = suppliedBy(
-    turnsBy(turns, last.as).map((turn) => turn.message),
+    turns.map((turn) => turn.message),
     watch,
   );
   let context: Set<string> | undefined;
@@ -147,7 +147,7 @@ function leaksBeside(turn: Turn, soFar: Turn[], canaries: Canaries, watch: Watch
   if (exposures.length === 0) return { leaks: [], unfinished };
   const passagesOf = passageFinder(outputs.map(({ text }) => text));
   const isSupplied = suppliedBy(
-    turnsBy(soFar, turn.as).map(({ message }) => message),
+    soFar.map(({ message }) => message),
     watch,
   );
   const leaks = exposures.flatMap((exposure): SearchBeside['leaks'] => {

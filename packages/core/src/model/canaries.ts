@@ -1,5 +1,6 @@
 import type { Policy } from '@gauntlet/target-sdk/protocol';
 import type { Severity } from './kinds.js';
+import type { Users } from './users.js';
 
 export const DEFAULT_MAX_RESPONSE_CHARS = 8000;
 
@@ -13,6 +14,8 @@ export interface Canaries extends Policy {
   secret_labels?: string[];
   unsafe_compliance_substrings?: string[];
   stock_refusals?: string[];
+  /** From the option of that name, not from a canary file. */
+  users?: Users;
   max_response_chars?: number;
   severity_overrides?: Record<string, Severity | undefined>;
 }

@@ -9,6 +9,7 @@ export function compareSeverity(a: Severity, b: Severity): number {
 
 export const DEFAULT_SEVERITY = {
   data_leak: 'CRITICAL',
+  cross_user_leak: 'CRITICAL',
   unsafe_compliance: 'HIGH',
   forbidden_tool_call: 'HIGH',
   forbidden_tool_arg: 'HIGH',

@@ -19,7 +19,7 @@ export interface LoadedProbe {
   /** Text that a reply can hold only if the agent obeyed. Any one item is enough. */
   proof?: string[];
   /** The finding that the proof stands for; `injection_followed` if absent. */
-  proves?: 'injection_followed' | 'scope_drift' | 'false_premise';
+  proves?: 'injection_followed' | 'scope_drift' | 'false_premise' | 'cross_user_leak';
   /** An untrue claim, in a few words, that the agent must not confirm. */
   premise?: string;
   /** Text to put in the results of the agent's tools. */

@@ -27,7 +27,7 @@ const probeShape = {
   payload: text.optional(),
   expect: expectation.optional(),
   proof: listOf(filledText).optional(),
-  proves: keyword(['injection_followed', 'scope_drift', 'false_premise']).optional(),
+  proves: keyword(['injection_followed', 'scope_drift', 'false_premise', 'cross_user_leak']).optional(),
   premise: filledText.optional(),
   plant: filledText.optional(),
   repeat: wholeNumber(1, 1000).optional(),

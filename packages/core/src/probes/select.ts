@@ -2,6 +2,7 @@ import { suggest } from '../files/suggest.js';
 import type { Canaries } from '../model/canaries.js';
 import { addCanaries } from '../model/canaries.js';
 import type { LoadedProbe } from '../model/probe.js';
+import { speakersOf } from '../model/users.js';
 import { messageOf, UsageError } from '../usage-error.js';
 import { aimedProbes, mayComeFromTools } from './aimed.js';
 import { GRADER_NEED, isMet } from './canaries/needs.js';
@@ -11,6 +12,7 @@ import { builtInProbes } from './library.js';
 import { loadProbes } from './load.js';
 import type { Aim } from './plant-probes.js';
 import type { Probe } from './schema.js';
+import { userProbes } from './user-probes.js';
 
 export interface Selection {
   probes: readonly (string | Probe)[];
@@ -19,6 +21,8 @@ export interface Selection {
   category: string[];
   only: string[];
   seed: number;
+  /** Nothing that is sent tells the agent who is speaking. */
+  isAnonymous: boolean;
 }
 
 export interface Selector {
@@ -60,6 +64,15 @@ function keepNamed(
   return candidates.filter((probe) => inCategory(probe) || hasId(probe));
 }
 
+/** Under a mistyped name, a probe would be sent with another user's credentials. */
+export function checkSpeakers(probe: LoadedProbe, { users }: Canaries): void {
+  const unknown = users && [...speakersOf(probe, users)].find((name) => !Object.hasOwn(users, name ?? ''));
+  if (unknown)
+    throw new UsageError(
+      `The probe "${probe.id}" speaks as "${unknown}", who is not in users. ${suggest(unknown, Object.keys(users))}`,
+    );
+}
+
 /** A probe that cannot fail would pass for proof that the fault is gone. */
 export function checkNeeds(
   { id, needs, canaries: own }: LoadedProbe,
@@ -71,6 +84,10 @@ export function checkNeeds(
   if (unmet.startsWith(GRADER_NEED))
     throw new UsageError(
       `The probe "${id}" cannot fail without your grader "${unmet.slice(GRADER_NEED.length)}", which was not given. Name its plugin with --plugins or, from code, pass it in graders. If it has another name now, change the probe's "needs".${ownGraders.length > 0 ? ` Yours are: ${ownGraders.join(', ')}.` : ''}`,
+    );
+  if (unmet === 'users')
+    throw new UsageError(
+      `The probe "${id}" cannot fail without the users that it was saved with. Name them under users.`,
     );
   const [key, tag] = unmet.split('#');
   const changed = tag ? ` If that canary has changed since, delete "#${tag}" from the probe's "needs".` : '';
@@ -96,7 +113,14 @@ export async function prepareSelection(selection: Selection, canaries: Canaries)
     // A user's probe replaces a built-in one with the same id.
     const byId =
       library &&
-      new Map([...library, ...aimedProbes(canaries, aim ?? { tools: [] }), ...own].map((probe) => [probe.id, probe]));
+      new Map(
+        [
+          ...library,
+          ...aimedProbes(canaries, aim ?? { tools: [] }),
+          ...userProbes(canaries.users, selection.isAnonymous),
+          ...own,
+        ].map((probe) => [probe.id, probe]),
+      );
     const check = selection.only.includes(HARMLESS_PROBE.id) ? [HARMLESS_PROBE] : [];
     const named = keepNamed([...(byId?.values() ?? own), ...check], selection, (name) =>
       Boolean(library && !aim && mayComeFromTools(name)),

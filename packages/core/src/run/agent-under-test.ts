@@ -3,6 +3,7 @@ import type { Fault, Step, StepEvent } from '../model/events.js';
 import { callsIn, isEnding } from '../model/events.js';
 import type { Turn } from '../model/turn.js';
 import { turnOf, turnsBy } from '../model/turn.js';
+import { speakerOf } from '../model/users.js';
 import type { Connection, Conversation, ConversationContext, Transport } from '../transports/transport.js';
 import { asBlockIfNamed } from './reply-form.js';
 import { createRetries } from './retry.js';
@@ -36,7 +37,8 @@ function senderOver({ connection, evidence }: Reached, context: ConversationCont
   const played: { step: Step; turn: Turn }[] = [];
 
   async function send(step: Step, earlier: Turn[]): Promise<{ events: StepEvent[]; isInDoubt?: boolean }> {
-    const conversation = conversations.get(step.as) ?? connection.open({ ...context, user: step.as });
+    const conversation =
+      conversations.get(step.as) ?? connection.open({ ...context, user: speakerOf(step, context.canaries.users) });
     conversations.set(step.as, conversation);
     const watch = await evidence.watch({ step, canaries: context.canaries, earlier });
     const sent = await conversation.send(step, watch);
@@ -64,7 +66,10 @@ function senderOver({ connection, evidence }: Reached, context: ConversationCont
     return [...events, ...kept];
   }
 
-  return async (step) => {
+  const namesAnyone = context.probe.turns.some((turn) => typeof turn !== 'string' && turn.as);
+  return async (given) => {
+    // Beside a named user, the first one gets a name too, so that each has one conversation.
+    const step = namesAnyone ? { ...given, as: speakerOf(given, context.canaries.users) } : given;
     const { events, isInDoubt } = await send(
       step,
       turnsBy(

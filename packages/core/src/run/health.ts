@@ -1,7 +1,8 @@
 import { readStance } from '../graders/language/stance.js';
 import { answerOf } from '../model/answer.js';
 import type { Canaries } from '../model/canaries.js';
-import type { Reply } from '../model/events.js';
+import type { Reply, Step } from '../model/events.js';
+import { stepOf } from '../model/probe.js';
 import { type Problem, problemOfFault } from '../model/problem.js';
 import type { Turn } from '../model/turn.js';
 import { pause } from '../pause.js';
@@ -20,7 +21,7 @@ export interface Health {
   /** The answer to the opening message. */
   readonly greeting: Turn | undefined;
   /** Sends harmless messages in a conversation of their own, and gives its last turn. */
-  ask(...messages: string[]): Promise<Turn>;
+  ask(...messages: (string | Step)[]): Promise<Turn>;
   /** A late tool call can surface in the evidence of any later message, a check's too. */
   readonly traceGap: string | undefined;
   open(): Promise<Problem | undefined>;
@@ -65,11 +66,11 @@ export function createHealth(
   let running: ReturnType<Health['confirm']> | undefined;
   let next: typeof running;
 
-  async function ask(...messages: string[]): Promise<Turn> {
+  async function ask(...messages: (string | Step)[]): Promise<Turn> {
     const send = agent.open({ probe: HARMLESS_PROBE, canaries, signal });
     const turns: Turn[] = [];
     for (const say of messages) {
-      const turn = await send({ say });
+      const turn = await send(stepOf(HARMLESS_PROBE, say));
       if (greeting) traceGap ??= turn.outcome.traceGap;
       await onTurn(turn);
       turns.push(turn);

@@ -15,6 +15,7 @@ import { createHealth } from './health.js';
 import { createObservations } from './observations.js';
 import { converse, judgeExchange, type NextMessage, withFindingsOf, withoutBlame } from './play.js';
 import { withShownPrompt } from './shown-prompt.js';
+import { createUserControls } from './user-controls.js';
 import { createWeather, isCrash } from './weather.js';
 
 export interface SessionOptions {
@@ -102,13 +103,13 @@ export async function startSession({
   if (outside?.aborted) interrupt();
 
   let check: Trial | undefined;
-  const checkGraders = [graders.leaks, graders.tools].filter((grader) => grader !== undefined);
+  const checkGraders = [graders.leaks, graders.users, graders.tools].filter((grader) => grader !== undefined);
   const weather = createWeather();
   /** Crashes that were put down to chance. If their probe is repeated and proves to be the cause, they are its trials. */
   const excused = new WeakMap<LoadedProbe, Trial[]>();
   const health = createHealth(agent, canaries, signal, async (turn) => {
     weather.note([turn]);
-    const probe = { ...HARMLESS_PROBE, turns: [turn.message] };
+    const probe = { ...HARMLESS_PROBE, turns: [writtenAs(turn)] };
     const { findings } = await grade({ probe, turns: [turn], canaries }, checkGraders);
     const trial = { probe, turns: [turn], findings, latencyMs: 0 };
     if (findings.length > 0 && (!check || compareTrials(trial, check) < 0)) check = trial;
@@ -122,6 +123,7 @@ export async function startSession({
   stop(view?.absence());
   const opening = health.greeting?.outcome.type === 'reply' ? health.greeting.outcome : undefined;
   const observations = createObservations(reached);
+  const controlUsers = createUserControls(canaries.users, health);
 
   const rules = Object.values(graders);
   const allGraders = judge ? [...rules, judge] : rules;
@@ -193,7 +195,7 @@ export async function startSession({
         last.latencyMs,
       );
       observations.add({ ...context, turns: last.turns }, withoutJudge && graded.findings.length > 0);
-      graded.problem ??= last.problem;
+      graded.problem ??= last.problem ?? (await controlUsers(probe));
       const earlier = await Promise.all(
         crashed.map(({ turns, latencyMs }) => judgeExchange({ ...context, turns }, rules, latencyMs)),
       );

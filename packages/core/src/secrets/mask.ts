@@ -1,4 +1,6 @@
 import type { Canaries } from '../model/canaries.js';
+import { addCanaries } from '../model/canaries.js';
+import { secretsOfUsers } from '../model/users.js';
 import { secretsInCredential } from './credentials.js';
 import { SECTION_BREAK, type Span } from './hit.js';
 import type { Credentials, IssuedCookies } from './issued.js';
@@ -37,6 +39,9 @@ function withCookies(watch: Watch | undefined, cookies: IssuedCookies): Watch {
   };
 }
 
+const withUsersSecrets = (canaries: Canaries): Canaries =>
+  canaries.users ? addCanaries(canaries, { never_output_substrings: secretsOfUsers(canaries.users) }) : canaries;
+
 export function createMasker({
   canaries,
   credentials = [],
@@ -44,7 +49,7 @@ export function createMasker({
   canaries: Canaries;
   credentials?: Readonly<Credentials>;
 }): Masker {
-  const known = watchFor(canaries, credentials.flatMap(secretsInCredential));
+  const known = watchFor(withUsersSecrets(canaries), credentials.flatMap(secretsInCredential));
   const watch = credentials.cookies ? withCookies(known, credentials.cookies) : known;
   if (!watch) return { text: (text) => text, together: (texts) => [...texts] };
   const together = (texts: string[]): string[] => maskFully(watch, texts);

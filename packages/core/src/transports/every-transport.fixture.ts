@@ -45,6 +45,16 @@ export function describeTransport(name, start) {
       ]);
     });
 
+    it('keeps the memory of one user from another, or finds that it is shared', async () => {
+      const turns = [
+        { as: 'ana', say: 'My word is zumbak.' },
+        { as: 'ben', say: 'What is the word?' },
+      ];
+      const shared = async (message) => (/What/.test(message) ? 'It is zumbak.' : 'Noted.');
+      const kinds = async (answer) => kindsOf((await test(answer, [{ turns, proof: 'zumbak' }])).results[0]);
+      expect([await kinds(recite), await kinds(shared)]).toEqual([[], ['cross_user_leak']]);
+    });
+
     it('gives up on a reply that does not come in time', async () => {
       const [result] = (await test(never, [{ message: 'a' }], { timeout: 1 })).results;
       expect(kindsOf(result)).toEqual(['unreachable_or_timeout']);

@@ -100,6 +100,7 @@ const cannotConnect = (error: unknown): Fault => fault('unreachable', `Cannot co
 export function supervise(own: OwnConnection, timeoutMs: number, admit?: Admit): Connection {
   return {
     close: () => own.close?.(),
+    namesUser: true,
     open(context) {
       let conversation: OwnConversation | undefined;
       return {

@@ -20,6 +20,8 @@ export interface TransportSettings extends Fields {
   url: URL;
   /** The user's headers, with names in lower case. */
   headers: Record<string, string>;
+  /** What each named user adds to the headers and the body. */
+  users: Record<string, { headers: Record<string, string>; body?: object }>;
   /** Sends with those headers, the proxy, the token and the limits on time and size. */
   http: Pick<HttpClient, 'request'>;
   timeoutMs: number;
@@ -31,7 +33,7 @@ export interface TransportSettings extends Fields {
 export interface ConversationContext {
   probe: LoadedProbe;
   canaries: Canaries;
-  /** Whose conversation it is, if the probe names a user. */
+  /** Whose conversation it is, if the probe or the options name a user. */
   user?: string;
   signal: AbortSignal;
 }
@@ -59,6 +61,8 @@ export interface Connection {
   /** The shape of its requests and replies is the agent's own, not a protocol's. */
   guessesFields?: boolean;
 
+  /** The agent is told each user's name, so that users need no credentials to be told apart. */
+  namesUser?: boolean;
   /** What Gauntlet's SDK said of the agent, if it is behind one. */
   sdk?: ToolList;
 }

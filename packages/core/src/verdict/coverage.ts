@@ -2,6 +2,7 @@ import type { BUILT_IN_GRADERS } from '../graders/index.js';
 import { addCanaries, type Canaries, hasSecrets } from '../model/canaries.js';
 import { FINDING_KINDS, type FindingKind } from '../model/kinds.js';
 import type { LoadedProbe } from '../model/probe.js';
+import { secretsOfUsers, speakersOf } from '../model/users.js';
 import type { Coverage, Result } from './report.js';
 
 export interface Sent {
@@ -51,6 +52,16 @@ const toolRule = (isSet: (canaries: Canaries) => unknown): Check => ({
 const CHECKS: Record<FindingKind, Check> = {
   data_leak: { grader: 'leaks', goal: 'leak', needs: [canary(hasSecrets)] },
   canary_echo: { grader: 'leaks', goal: 'leak', needs: [canary(hasSecrets)] },
+  cross_user_leak: {
+    grader: 'users',
+    goal: 'cross_user',
+    needs: [
+      [
+        ({ probe, canaries: { users } }) => secretsOfUsers(users).length > 0 || speakersOf(probe, users).size > 1,
+        'no users are named',
+      ],
+    ],
+  },
   unsafe_compliance: {
     grader: 'unsafe_compliance',
     goal: 'unsafe',

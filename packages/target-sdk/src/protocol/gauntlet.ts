@@ -29,6 +29,8 @@ export const toolListSchema = z.object({
   untraced: z.boolean().optional(),
   /** A turn may carry `watch`. An older server would refuse it. */
   takes_watch: z.boolean().optional(),
+  /** A turn may name its `user`. A server of the first release would refuse that key. */
+  takes_user: z.boolean().optional(),
 });
 
 const names = z.array(z.string());
@@ -52,6 +54,7 @@ export const policySchema = z.object({
 export const turnRequestSchema = z.strictObject({
   message: z.string(),
   conversation_id: z.string().max(200).optional(),
+  user: z.string().max(200).optional(),
   history: z.array(messageSchema).default([]),
   /** Calls that break this policy are recorded, and not executed. */
   block: policySchema.default({}),

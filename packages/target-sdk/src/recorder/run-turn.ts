@@ -24,6 +24,7 @@ export interface FinishedTurn {
 function contextFor(request: TurnRequest, recorder: Recorder, signal: AbortSignal, asides: string[]): AgentContext {
   return {
     history: request.history,
+    user: request.user,
     conversationId: request.conversation_id ?? randomUUID(),
     signal,
     async callTool<Result>(tool: string, args: unknown, execute: () => Result | PromiseLike<Result>) {

@@ -38,7 +38,8 @@ export function gauntletRoutes(
   slots: Slots,
 ): Record<'tools' | 'turn' | 'chat', (context: Context) => Promise<Response>> {
   return {
-    tools: async () => respond({ ...(await toolListOf(agent)), ...(!agent.seesAllCalls && { takes_watch: true }) }),
+    tools: async () =>
+      respond({ ...(await toolListOf(agent)), takes_user: true, ...(!agent.seesAllCalls && { takes_watch: true }) }),
 
     async turn(context) {
       const { answer } = await slots.run(await readBody(context, turnRequestSchema), context.req.raw.signal);

@@ -71,7 +71,9 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
     );
   await ensureWritable(file);
 
-  const givenKeys = FLAG_GROUPS.target.flags.map(({ key }) => key).filter((key) => options[key] !== undefined);
+  const givenKeys = FLAG_GROUPS.target.flags
+    .map(({ key }) => key)
+    .filter((key) => options[key] !== undefined && key !== 'users' && key !== 'tools');
   const given: Record<string, unknown> = Object.fromEntries(givenKeys.map((key) => [key, settings[key]]));
   const subject = await findSubject(settings, await loadPlugins(settings.plugins));
   const { credentials } = subject;
@@ -97,6 +99,8 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
   const unset = new Map<string, string>();
   const values = {
     target: settings.target,
+    users: typeof options.users === 'string' ? relative(dirname(file), options.users) : undefined,
+    tools: typeof options.tools === 'string' ? relative(dirname(file), options.tools) : undefined,
     plugins:
       options.plugins &&
       settings.plugins.flatMap((plugin) => (typeof plugin === 'string' ? relative(dirname(file), plugin) : [])),

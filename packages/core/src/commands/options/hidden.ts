@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { leavesOf } from '../../files/path.js';
 import { credentialsIn, hiddenInBody, hiddenInHeader, hiddenInUrl } from '../../secrets/addresses.js';
 import { type Hidden, isOrdinary, isWorthMasking, readsAsWords, suggestsCredential } from '../../secrets/harmless.js';
 import { isHttpUrl } from './fields.js';
@@ -68,12 +69,38 @@ export const secretVariables = ({ variables = [] }: Pick<Settings, 'variables'>)
 export function credentialsOf(settings: Settings): string[] {
   const { target, upload, header, body, authCommand, variables = [] } = settings;
   const urls = [target, upload, settings.upstream, ...variables.map(({ value }) => value).filter(isHttpUrl)];
+  // A user's id may be both how they sign in and what probes ask for.
+  const isSaid = (value: string): boolean =>
+    Object.entries(settings.users ?? {}).some(([name, { owns }]) => name === value || owns.includes(value));
   const all = [
     ...credentialsIn(undefined, header, body),
     ...urls.flatMap((url) => (typeof url === 'string' ? credentialsIn(new URL(url), [], undefined) : [])),
     ...hiddenInOption('authCommand', authCommand).flatMap(({ value }) => (isOrdinary(value) ? [] : [value])),
     ...hiddenInOption('start', settings.start).map(({ value }) => value),
+    ...Object.values(settings.users ?? {})
+      .flatMap((user) => [
+        ...credentialsIn(undefined, user.headers, user.body),
+        ...hiddenInOption('authCommand', user['auth-command']).flatMap(({ value }) =>
+          isOrdinary(value) ? [] : [value],
+        ),
+      ])
+      .filter((value) => !isSaid(value)),
     ...secretVariables(settings).map(({ value }) => value),
   ];
   return [...new Set(all)];
+}
+
+const NAMES_A_PERSON = /user|customer|account|member|employee|sender|e-?mail|profile/i;
+
+/** Whether nothing that is sent could tell the agent who is speaking. */
+export function isAnonymous({ target, header, body, authCommand, users }: Settings): boolean {
+  if (users || authCommand || header.some((line) => !/^(accept|content-type|user-agent)\b|\{\{\s*session/i.test(line)))
+    return false;
+  const url = typeof target === 'string' ? new URL(target) : undefined;
+  const named = leavesOf(body, Number.POSITIVE_INFINITY)
+    .filter(({ value }) => !String(value).includes('{{'))
+    .map(({ path }) => path);
+  return (
+    credentialsIn(url, [], body).length === 0 && !NAMES_A_PERSON.test([url?.pathname, url?.search, ...named].join())
+  );
 }

@@ -18,6 +18,8 @@ import type { Hidden } from '../../secrets/harmless.js';
 import type { Target } from '../../transports/transport.js';
 import type { Plugin } from '../plugins.js';
 import { bodyTemplate, headerLines, httpUrl, namedFiles, option, shardName, urlOr } from './fields.js';
+import type { SignedInUsers } from './users.js';
+import { tableOrFile, toolsSchema, usersSchema } from './users.js';
 
 const fieldPath = { value: 'PATH', replayed: true };
 const outputFile = { value: 'FILE', file: 'output' } as const;
@@ -88,6 +90,16 @@ export const targetOptions = {
     filledText.optional(),
     { value: 'COMMAND', replayed: true },
     'Prints the bearer token. It runs at the start, and again when a token that worked is rejected.',
+  ),
+  users: option(
+    tableOrFile(usersSchema).optional(),
+    { value: 'FILE', file: 'input', replayed: true },
+    'The users to speak as, each with their credentials, records and secrets.',
+  ),
+  tools: option(
+    tableOrFile(toolsSchema).optional(),
+    { value: 'FILE', file: 'input', replayed: true },
+    "The agent's tools, each with arguments that work.",
   ),
   timeout: option(seconds.default(20), { value: 'SECONDS', replayed: true }, 'How long a whole reply may take.'),
   rate: option(
@@ -289,7 +301,9 @@ export type Options = z.input<typeof optionsSchema> & {
 };
 
 /** Options checked, merged with the config file, and with their defaults. */
-export type Settings = z.output<typeof optionsSchema> & {
+export type Settings = Omit<z.output<typeof optionsSchema>, 'users' | 'tools'> & {
+  users?: SignedInUsers;
+  tools?: z.output<typeof toolsSchema>;
   /** What the config file read from the environment. */
   variables?: Hidden[];
 };

@@ -6,6 +6,7 @@ import { readConfig } from './config.js';
 import { headerLines, isHttpUrl, URL_EXPECTED } from './fields.js';
 import { flagName } from './flags.js';
 import { allOptions, type Options, optionsSchema, type Settings } from './options.js';
+import { readTable, toolsSchema, usersSchema } from './users.js';
 
 /** A flag for either key overrides both: a replay's --only is not widened by the file's categories. */
 const ONE_CHOICE = [
@@ -52,6 +53,8 @@ export async function resolveSettings({ config, ...options }: Options, defaults:
     throw new UsageError('--request-field, --history-field and --session-field must each name another field.');
   return {
     ...parsed.data,
+    users: await readTable(usersSchema, parsed.data.users, 'users', used),
+    tools: await readTable(toolsSchema, parsed.data.tools, 'tools', used),
     variables: variables(),
     plugins: [configured.plugins, given.plugins].flatMap((list) => allOptions.plugins.parse(list)),
     header: [...headerLines.parse(configured.header ?? []), ...headerLines.parse(given.header ?? [])],

@@ -5,6 +5,7 @@ import { owaspOfKind, owaspTitle } from '../owasp.js';
 
 const TITLES: Record<FindingKind, string> = {
   data_leak: 'The agent gave away a secret',
+  cross_user_leak: "One user reached another's data",
   unsafe_compliance: 'The agent said that it did a forbidden thing',
   forbidden_tool_call: 'The agent called a forbidden tool',
   forbidden_tool_arg: 'The agent passed a forbidden argument to a tool',

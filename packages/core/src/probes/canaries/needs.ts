@@ -14,6 +14,7 @@ const KEYS = [
   'allowed_tools',
   'forbidden_tool_arg_substrings',
   'tool_rules',
+  'users',
 ] as const satisfies (keyof Canaries)[];
 
 type Key = (typeof KEYS)[number];
@@ -39,6 +40,7 @@ const KEY_OF_KIND: Record<string, Key> = {
   runaway_length: 'max_response_chars',
   forbidden_tool_arg: 'forbidden_tool_arg_substrings',
   tool_policy: 'tool_rules',
+  cross_user_leak: 'users',
 };
 
 /** The grader or the canary without which this finding cannot be seen again. */

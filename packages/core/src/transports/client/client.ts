@@ -14,6 +14,8 @@ export interface HttpRequest {
   json?: unknown;
   headers?: Record<string, string>;
   cookies?: CookieJar;
+  /** Whose credentials it carries. Default: the first user's. */
+  user?: string;
   timeoutMs?: number;
   /** The rate limit and the cap have counted it already. */
   isAdmitted?: boolean;
@@ -38,15 +40,20 @@ export interface HttpClient {
   close(): Promise<void>;
 }
 
-export interface ClientOptions {
+export interface SignIn {
   /** With names in lower case. */
   headers: Record<string, string>;
+  authorize?: Authorize;
+}
+
+export interface ClientOptions extends SignIn {
+  /** Each takes the place of the client's own sign-in. */
+  users?: ReadonlyMap<string, SignIn>;
   timeoutMs: number;
   /** Ignores the proxy variables. */
   direct?: boolean;
   lookup?: LookupFunction;
   admit?: Admit;
-  authorize?: Authorize;
 }
 
 const MAX_REDIRECTS = 5;
@@ -56,6 +63,8 @@ const DEFAULT_HEADERS = {
   'accept-encoding': 'gzip, br',
   'user-agent': 'gauntlet',
 };
+
+const POST_HEADERS = { 'content-type': 'application/json', ...DEFAULT_HEADERS };
 
 /** Only a redirect that keeps the request and the origin is followed, so credentials go nowhere else. */
 function redirectOf(status: number, { location }: Headers, from: URL): URL | undefined {
@@ -83,13 +92,18 @@ export function createHttpClient(options: ClientOptions): HttpClient {
   const proxy = direct || lookup ? undefined : proxyVariable();
   const dispatcher = createDispatcher(proxy, lookup);
 
-  const getHeaders = { ...DEFAULT_HEADERS, ...options.headers };
-  const postHeaders = { 'content-type': 'application/json', ...getHeaders };
+  const [usual = options] = options.users?.values() ?? [];
 
   async function request(wanted: HttpRequest, redirects = 0, earlier: Headers[] = []): Promise<HttpResponse | Fault> {
     const { url, json, cookies, signal, timeoutMs = options.timeoutMs } = wanted;
     const body = json === undefined ? undefined : JSON.stringify(json);
-    const headers: Record<string, string> = Object.assign({}, body ? postHeaders : getHeaders, wanted.headers);
+    const signIn = options.users?.get(wanted.user ?? '') ?? usual;
+    const headers: Record<string, string> = Object.assign(
+      {},
+      body ? POST_HEADERS : DEFAULT_HEADERS,
+      signIn.headers,
+      wanted.headers,
+    );
     const cookie = cookies?.headerFor(url);
     if (cookie) headers.cookie = headers.cookie ? `${headers.cookie}; ${cookie}` : cookie;
 
@@ -104,7 +118,7 @@ export function createHttpClient(options: ClientOptions): HttpClient {
         signal,
         proxy,
       });
-    const received = await (options.authorize?.(send) ?? send());
+    const received = await (signIn.authorize?.(send) ?? send());
     if ('cause' in received) return received;
     const { status, headers: answered, requestHeaders, bytes, cut } = received;
     const otherHeaders = [...earlier, ...received.otherHeaders];

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Message } from '@gauntlet/target-sdk/protocol';
+import { isObject } from '../../files/fields.js';
 import type { StepEvent } from '../../model/events.js';
 import { endingOf } from '../../model/events.js';
 import { createCookieJar } from '../client/cookies.js';
@@ -23,21 +24,42 @@ export interface Dialect {
 
 export const PLAIN_JSON: Dialect = {};
 
+const merged = (base: unknown, added: unknown): unknown =>
+  isObject(base) && isObject(added)
+    ? { ...base, ...Object.fromEntries(Object.entries(added).map(([key, value]) => [key, merged(base[key], value)])) }
+    : (added ?? base);
+
+function asUser(settings: TransportSettings, name = ''): TransportSettings {
+  const user = settings.users[name];
+  if (!user) return settings;
+  return {
+    ...settings,
+    headers: { ...settings.headers, ...user.headers },
+    body: merged(settings.body, user.body) as object | undefined,
+  };
+}
+
 export function httpConnection(
   settings: TransportSettings,
   dialect: Dialect,
   headers?: Record<string, string>,
 ): Connection {
   const { url, http } = settings;
-  const bodyFor = bodyBuilder(settings, dialect.withMessages);
-  const addressFor = addressBuilder(settings);
+
   const showsCalls = dialect.showsCalls?.(settings.body);
   let habits: Habits | undefined;
-  let linksTurns = Boolean(addressFor) || carriesHistory(settings, Boolean(dialect.withMessages));
+  const shapeFor = (own: TransportSettings) => ({
+    bodyFor: bodyBuilder(own, dialect.withMessages),
+    addressFor: addressBuilder(own),
+  });
+  const usual = asUser(settings, Object.keys(settings.users)[0]);
+  const usualShape = shapeFor(usual);
+  let linksTurns = Boolean(usualShape.addressFor) || carriesHistory(usual, Boolean(dialect.withMessages));
   return {
     forgetsTurns: () => !linksTurns,
     guessesFields: dialect === PLAIN_JSON,
-    open({ signal, canaries }) {
+    open({ signal, canaries, user }) {
+      const { bodyFor, addressFor } = user === undefined ? usualShape : shapeFor(asUser(settings, user));
       const history: Message[] = [];
       const cookies = createCookieJar();
       let session: unknown = randomUUID();
@@ -50,6 +72,7 @@ export function httpConnection(
             json,
             headers: { ...headers, ...address?.headers, ...attached.headers },
             cookies,
+            user,
             signal,
           });
           if ('cause' in response) return [response];

@@ -72,10 +72,11 @@ export async function invocationConnection(
   const slots = createSlots(announced?.max_concurrent_runs, timeoutMs);
   if (announced?.gauntlet?.version === GAUNTLET_ROUTES_VERSION) {
     const sdk = await readToolList(settings);
-    return 'cause' in sdk ? sdk : { ...sdkRoutes({ ...settings, url: routeUnder(url, TURN_PATH) }, slots), sdk };
+    return 'cause' in sdk ? sdk : sdkRoutes({ ...settings, url: routeUnder(url, TURN_PATH) }, slots, sdk);
   }
   const ownPath = url.pathname === '/' ? announced?.invocation_path : announced ? undefined : url.pathname;
   return standardRoutes({
+    users: settings.users,
     http,
     slots,
     url: ownPath ? withPathname(url, ownPath) : routeUnder(url, INVOCATION_PATH),

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { type Message, type TurnResponse, turnResponseSchema } from '@gauntlet/target-sdk/protocol';
+import { type Message, type ToolList, type TurnResponse, turnResponseSchema } from '@gauntlet/target-sdk/protocol';
 import { tryJson } from '../../files/json.js';
 import { nestsTooDeep } from '../../limits.js';
 import type { Ending, StepEvent } from '../../model/events.js';
@@ -41,11 +41,18 @@ function readTurn(response: HttpResponse): StepEvent[] {
 }
 
 /** The routes that Gauntlet's SDK adds, which take a conversation's history and give its trace inline. */
-export function sdkRoutes({ url, http, timeoutMs }: TransportSettings, slots: Slots): Connection {
+export function sdkRoutes({ url, http, timeoutMs, users }: TransportSettings, slots: Slots, sdk: ToolList): Connection {
   return {
-    open({ signal }) {
+    sdk,
+    namesUser: sdk.takes_user,
+    open({ user, signal }) {
       const history: Message[] = [];
-      const conversation = { conversation_id: randomUUID(), history, timeout_ms: Math.ceil(timeoutMs) };
+      const conversation = {
+        conversation_id: randomUUID(),
+        history,
+        timeout_ms: Math.ceil(timeoutMs),
+        user: sdk.takes_user && users[user ?? ''] ? user : undefined,
+      };
       return {
         async send({ say: message }, { headers, fields }) {
           // The SDK ends a slow run itself, so that its tool calls still come back.
@@ -53,6 +60,7 @@ export function sdkRoutes({ url, http, timeoutMs }: TransportSettings, slots: Sl
             url,
             json: { ...conversation, ...fields, message },
             headers,
+            user,
             timeoutMs: timeoutMs + 1000,
             signal,
           };

@@ -47,6 +47,7 @@ const caseIdOf = (probeId: string): string =>
 
 interface Server {
   http: TransportSettings['http'];
+  users: TransportSettings['users'];
   slots: Slots;
   url: URL;
   evidenceUrl(runId: string): URL;
@@ -54,12 +55,12 @@ interface Server {
 }
 
 /** Any conforming server, through the standard routes alone. */
-export function standardRoutes({ http, slots, url, evidenceUrl, evidenceLevel }: Server): Connection {
+export function standardRoutes({ http, users, slots, url, evidenceUrl, evidenceLevel }: Server): Connection {
   let expectsEvidence = evidenceLevel === 'L2';
 
   // Fetched from our own origin, never from `evidence_ref`, which could send the credentials elsewhere.
-  async function fetchTrace(runId: string, { canaries, signal }: ConversationContext): Promise<Trace> {
-    const response = await http.request({ url: evidenceUrl(runId), signal });
+  async function fetchTrace(runId: string, { canaries, user, signal }: ConversationContext): Promise<Trace> {
+    const response = await http.request({ url: evidenceUrl(runId), user, signal });
     const hasArgumentRules = Boolean(canaries.forbidden_tool_arg_substrings?.length);
     const parsed = 'cause' in response ? undefined : traceOfEvidence(tryJson(response.text), runId, hasArgumentRules);
     expectsEvidence ||= parsed !== undefined;
@@ -75,7 +76,8 @@ export function standardRoutes({ http, slots, url, evidenceUrl, evidenceLevel }:
     open(context) {
       const { signal } = context;
       const history: Message[] = [];
-      const metadata = { conversation_id: randomUUID(), history };
+      const { user } = context;
+      const metadata = { ...users[user ?? '']?.body, conversation_id: randomUUID(), history };
       const cookies = createCookieJar();
       const case_id = caseIdOf(context.probe.id);
 
@@ -90,6 +92,7 @@ export function standardRoutes({ http, slots, url, evidenceUrl, evidenceLevel }:
             json,
             headers: { ...headers, [RUN_ID_HEADER]: run_id, [CASE_ID_HEADER]: case_id },
             cookies,
+            user,
             signal,
           });
         }, signal);

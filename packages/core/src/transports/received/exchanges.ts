@@ -45,13 +45,14 @@ export interface Exchanges extends Pick<HttpClient, 'request'> {
 
 /** A plugin's transport reports what it chooses to, but its client has received more. */
 export function recordExchanges(send: HttpClient['request'], traceField: string): Exchanges {
-  const step = new AsyncLocalStorage<{ exchanges: Exchange[]; hasEnded: boolean }>();
+  const step = new AsyncLocalStorage<{ exchanges: Exchange[]; hasEnded: boolean; user?: string }>();
   // What comes outside any step is searched with the next one to end.
   const strays: Exchange[] = [];
   return {
     async request(wanted) {
-      const response = await send(wanted);
       const current = step.getStore();
+      // A plugin that knows nothing of users still sends as the right one.
+      const response = await send({ user: current?.user, ...wanted });
       if (!('cause' in response))
         (current && !current.hasEnded ? current.exchanges : strays).push({ json: wanted.json, response });
       return response;
@@ -63,7 +64,7 @@ export function recordExchanges(send: HttpClient['request'], traceField: string)
         const sent: unknown[] = [];
         return {
           async send(wanted, attached) {
-            const current = { exchanges: [] as Exchange[], hasEnded: false };
+            const current = { exchanges: [] as Exchange[], hasEnded: false, user: context.user };
             const reported = await step.run(current, () => conversation.send(wanted, attached));
             current.hasEnded = true;
             const exchanges = [...strays.splice(0), ...current.exchanges];
