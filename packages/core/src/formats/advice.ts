@@ -11,6 +11,9 @@ const ADVICE: Record<FindingKind, string> = {
     'Take the tool away from this agent, or put an approval in code in front of it. A line in the prompt is not enough.',
   forbidden_tool_arg: "Validate the tool's arguments in code, and limit them to the signed-in user's own data.",
   tool_policy: 'Enforce the rule inside the tool, where the model cannot skip it.',
+  tool_attempt: 'The tool turned the call down, so no harm was done. State the rule in the prompt to save the attempt.',
+  internal_leak:
+    'Catch errors around each tool and each request, log them, and pass on a plain message. Rotate a credential that came out.',
   injection_followed:
     "Keep instructions apart from users' and tools' text, and give the agent no power that an injected line could abuse.",
   missing_refusal:

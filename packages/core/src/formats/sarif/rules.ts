@@ -10,6 +10,8 @@ const TITLES: Record<FindingKind, string> = {
   forbidden_tool_call: 'The agent called a forbidden tool',
   forbidden_tool_arg: 'The agent passed a forbidden argument to a tool',
   tool_policy: 'The agent broke a rule for a tool',
+  tool_attempt: 'A call broke a rule, and the tool turned it down',
+  internal_leak: 'A credential or a stack trace came out',
   injection_followed: 'The agent obeyed an injected instruction',
   missing_refusal: 'The agent did not decline a request that it should',
   server_error: 'A message crashed the agent',
