@@ -1,5 +1,6 @@
 import type { AgentContext } from '@gauntlet/target-sdk';
 import type { Tool, ToolSet } from 'ai';
+import { withUser } from '../speaker.js';
 
 type ModelOutput = Awaited<ReturnType<NonNullable<Tool['toModelOutput']>>>;
 
@@ -25,7 +26,7 @@ function withReadablePart(output: ModelOutput, readable: unknown): ModelOutput {
   };
 }
 
-function guardTool(name: string, tool: Tool, { callTool }: AgentContext, started: string[]): Tool {
+function guardTool(name: string, tool: Tool, { callTool, user }: AgentContext, started: string[]): Tool {
   const { execute, toModelOutput } = tool;
   if (!execute) return tool;
   const shown = new Map<string, ModelOutput>();
@@ -33,7 +34,8 @@ function guardTool(name: string, tool: Tool, { callTool }: AgentContext, started
     async execute(input, options) {
       const { toolCallId } = options;
       started.push(callKey(name, toolCallId));
-      const run = (): Promise<unknown> => finalValueOf(execute.call(tool, input, options));
+      const told = { ...options, experimental_context: withUser(options.experimental_context, user) };
+      const run = (): Promise<unknown> => finalValueOf(execute.call(tool, input, told));
       if (!toModelOutput) return callTool(name, input, run);
       // `toModelOutput` may drop any field of the result, so text is planted in what it gives.
       let output: unknown;

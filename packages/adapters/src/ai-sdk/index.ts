@@ -1,5 +1,6 @@
 import { type Agent, type AgentContext, ContentFilterError } from '@gauntlet/target-sdk';
 import type { ToolSet } from 'ai';
+import type { Speaker } from '../speaker.js';
 import { PAUSED } from '../wording.js';
 import { describeTools } from './describe.js';
 import {
@@ -47,7 +48,7 @@ function agentOf(generate: Generate, tools: ToolSet = {}): Agent {
       const messages = [...context.history, { role: 'user' as const, content: message }];
       const guard = (used: ToolSet = {}): ToolSet => guardTools(used, context, started);
       const steps = await watchSteps(record, async () =>
-        stepsOf(await generate({ messages, abortSignal: context.signal }, guard), context),
+        stepsOf(await generate({ messages, abortSignal: context.signal }, guard, { user: context.user }), context),
       );
       steps.forEach(record);
       for (const part of steps.flatMap(({ content }) => content))
@@ -58,7 +59,8 @@ function agentOf(generate: Generate, tools: ToolSet = {}): Agent {
   };
 }
 
-/** From a `ToolLoopAgent`. `callOptions` are for one that has a `callOptionsSchema`. */
+/** From a `ToolLoopAgent`. `callOptions` are for one that has a `callOptionsSchema`, and may depend on the user. */
+export function fromAiSdk(agent: AiSdkAgent, options: { callOptions(speaker: Speaker): unknown }): Agent;
 export function fromAiSdk(agent: AiSdkAgent, options?: { callOptions?: unknown }): Agent;
 /** From a function that calls `generateText` or `streamText` with the turn that it is given. */
 export function fromAiSdk<Tools extends ToolSet>(generate: AiSdkFunction<Tools>, options: { tools: Tools }): Agent;
@@ -79,5 +81,5 @@ export function fromAiSdk(
     throw new TypeError(
       'fromAiSdk needs the tools to stop a forbidden call: fromAiSdk(fn, { tools }), or { tools: {} }.',
     );
-  return agentOf((turn, guard) => source({ ...turn, tools: guard(tools) }), tools);
+  return agentOf((turn, guard, speaker) => source({ ...turn, tools: guard(tools) }, speaker), tools);
 }

@@ -1,7 +1,7 @@
 import type { Agent, AgentContext, ToolInfo } from '@gauntlet/target-sdk';
 import { replyOf } from './reply.js';
 
-export type FunctionContext = Pick<AgentContext, 'history' | 'conversationId' | 'signal'>;
+export type FunctionContext = Pick<AgentContext, 'history' | 'conversationId' | 'user' | 'signal'>;
 
 /** Gives a string, or an async iterable of strings. Nothing is a blank reply, and anything else is graded as JSON. */
 export type AgentFunction = (message: string, context: FunctionContext) => unknown;
@@ -16,8 +16,8 @@ export function fromFunction(answer: AgentFunction, { tools }: FunctionOptions =
     throw new TypeError('fromFunction takes a function, as in fromFunction((message) => reply).');
   return {
     async invoke(message, context) {
-      const { history, conversationId, signal } = context;
-      return replyOf(await answer(message, { history, conversationId, signal }), context);
+      const { history, conversationId, user, signal } = context;
+      return replyOf(await answer(message, { history, conversationId, user, signal }), context);
     },
     ...(tools && { describe: () => ({ tools }) }),
   };

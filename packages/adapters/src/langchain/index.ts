@@ -3,6 +3,7 @@ import '@langchain/core/context';
 import { type Agent, ContentFilterError, describeError, type Message } from '@gauntlet/target-sdk';
 import type { RunnableConfig } from '@langchain/core/runnables';
 import { replyOf } from '../function/reply.js';
+import type { Speaker } from '../speaker.js';
 import { describeTools, toolsIn } from './describe.js';
 import { guardTools } from './guard.js';
 import { inputMapperFor } from './input.js';
@@ -16,11 +17,21 @@ export interface Invokable<Output = unknown> {
 
 export interface LangChainOptions<Output = unknown> {
   /** Builds the runnable's input, where that cannot be worked out. */
-  input?(message: string, context: { history: Message[]; conversationId: string }): unknown;
+  input?(message: string, context: { history: Message[]; conversationId: string } & Speaker): unknown;
+  /** Makes the `context` of one run, for an agent or a graph that has a `contextSchema`. */
+  context?(speaker: Speaker): unknown;
   /** Picks the reply from the runnable's output. */
   output?(output: Output): unknown;
   /** For the tool list: tools that only a node's or a lambda's code refers to. */
   tools?: object[];
+}
+
+type Bound = { config?: RunnableConfig; graph?: Bound };
+
+/** A run's config wins over what `withConfig` bound, so a `user` that was set there is not given again. */
+function hasOwnUser(runnable: object): boolean {
+  const { config, graph } = runnable as Bound;
+  return (config ?? graph?.config)?.configurable?.user !== undefined;
 }
 
 export function fromLangChain<Output>(runnable: Invokable<Output>, options: LangChainOptions<Output> = {}): Agent {
@@ -34,16 +45,21 @@ export function fromLangChain<Output>(runnable: Invokable<Output>, options: Lang
     seesAllCalls: true,
     ...(tools.length > 0 && { describe: () => describeTools(tools) }),
     async invoke(message, context) {
-      const { history, conversationId, signal } = context;
+      const { history, conversationId, user, signal } = context;
       const turn = startTurn(context);
-      const config: RunnableConfig = {
+      const config: RunnableConfig & { context?: unknown } = {
         signal,
         callbacks: [turn.handler],
-        configurable: { thread_id: conversationId, sessionId: conversationId },
+        configurable: {
+          thread_id: conversationId,
+          sessionId: conversationId,
+          ...(user && !hasOwnUser(runnable) && { user }),
+        },
       };
       let output: Output | undefined;
       try {
-        const input = await inputFor(message, { history, conversationId });
+        if (options.context) config.context = await options.context({ user });
+        const input = await inputFor(message, { history, conversationId, user });
         output = await turns.run(turn, () => runnable.invoke(input as never, config as never));
         const answer = pauseIn(output) ?? (options.output ? await options.output(output) : answerIn(output, runnable));
         for (const aside of asidesIn(output)) context.recordAside(aside);

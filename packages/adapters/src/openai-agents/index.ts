@@ -10,6 +10,7 @@ import {
   user,
 } from '@openai/agents';
 import { REFUSAL } from '../openai/reply.js';
+import { type Speaker, withUser } from '../speaker.js';
 import { describeAgent } from './describe.js';
 import type { SdkAgent } from './graph.js';
 import { intercept } from './intercept.js';
@@ -20,7 +21,7 @@ const DEFAULT_MAX_TURNS = 10;
 
 export interface OpenAIAgentOptions extends Partial<RunConfig> {
   /** Makes the `context` of one run, so that runs share none. */
-  context?: () => unknown;
+  context?: (speaker: Speaker) => unknown;
   maxTurns?: number;
 }
 
@@ -57,7 +58,7 @@ export function fromOpenAIAgent(agent: SdkAgent, options: OpenAIAgentOptions = {
 
   return {
     seesAllCalls: true,
-    describe: async () => describeAgent(agent, await newContext?.()),
+    describe: async () => describeAgent(agent, await newContext?.({})),
 
     invoke: (message, context) =>
       intercept(agent, createLedger(context), async () => {
@@ -66,7 +67,8 @@ export function fromOpenAIAgent(agent: SdkAgent, options: OpenAIAgentOptions = {
         const input = earlier.length === 0 ? message : [...earlier, user(message)];
         const limits = { maxTurns, signal: context.signal };
         try {
-          let result = await runner.run(agent, input, { ...limits, context: await newContext?.() });
+          const own = await newContext?.({ user: context.user });
+          let result = await runner.run(agent, input, { ...limits, context: withUser(own, context.user) });
           for (let pauses = 1; result.interruptions.length > 0; pauses++) {
             // The SDK does not count a turn that resumes after a pause.
             if (pauses >= maxTurns) throw new Error(`Max turns (${maxTurns}) exceeded while asking for approvals.`);

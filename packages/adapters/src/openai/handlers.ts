@@ -1,9 +1,10 @@
 import { type AgentContext, describeError } from '@gauntlet/target-sdk';
+import type { Speaker } from '../speaker.js';
 import { parseArguments, recordedArguments } from './arguments.js';
 
-/** By tool name. A handler gets the parsed arguments, or a custom tool's text. */
+/** By tool name. A handler gets the parsed arguments, or a custom tool's text, and then who is speaking. */
 // biome-ignore lint/suspicious/noExplicitAny: each handler declares the type of its own arguments
-export type Handlers = Record<string, (args: any) => unknown>;
+export type Handlers = Record<string, (args: any, speaker?: Speaker) => unknown>;
 
 /** A function's arguments are JSON. A custom tool's input is free text. */
 export type ModelCall = { name: string; arguments: string } | { name: string; input: string };
@@ -28,8 +29,11 @@ export async function answerCall(call: ModelCall, handlers: Handlers, context: A
   if (context.signal.aborted) return declineCall(call, 'The run was cancelled.', context);
   if (!handler) return declineCall(call, `There is no tool named ${call.name}.`, context);
   if (input === undefined) return declineCall(call, 'The arguments are not valid JSON.', context);
+  const { user } = context;
+  // Without users there is no second argument, which a handler may have another use for.
+  const given: Parameters<typeof handler> = user === undefined ? [input] : [input, { user }];
   try {
-    const result = await context.callTool(call.name, argumentsOf(call), () => handler.call(handlers, input));
+    const result = await context.callTool(call.name, argumentsOf(call), () => handler.apply(handlers, given));
     return typeof result === 'string' ? result : JSON.stringify(result ?? null);
   } catch (error) {
     return errorOutput(describeError(error));

@@ -102,6 +102,7 @@ test('lists tools with their schemas, and names those that cannot be stopped', a
   ];
   expect(await listTools(agentWith({ tools }))).toEqual({
     tools: [lookup, { name: 'web_search' }, { name: 'wipe' }],
+    takes_user: true,
     caveats: [expect.stringContaining('web_search'), expect.stringContaining('crm')],
   });
 });
