@@ -1,5 +1,7 @@
 // What a service needs beside `run` to keep, compare and show reports. Nothing here reads a file or the environment.
 
+import { type SignedInUsers, usersSchema } from './commands/options/users.js';
+import { isObject } from './files/fields.js';
 import { itemsOf } from './files/rows.js';
 import { parseSource } from './files/source.js';
 import { parseYaml } from './files/yaml.js';
@@ -25,6 +27,17 @@ export { failsGate, rankFailures, reasonsOf } from './verdict/verdict.js';
 export function parseCanaries(text: string, name: string): Canaries {
   const { value, locate } = parseYaml(text, name);
   return parseSource(canariesSchema, { value: value ?? {}, locate });
+}
+
+/** From what stands under `users`, with or without that key. No variable is filled in. */
+export function parseUsers(text: string, name: string): SignedInUsers {
+  const source = parseYaml(text, name);
+  const { value, locate } = source;
+  const hasKey = isObject(value) && 'users' in value;
+  return parseSource(
+    usersSchema,
+    hasKey ? { value: value.users, locate: (path) => locate(['users', ...path]) } : source,
+  );
 }
 
 export const parseProbes = (text: string, name: string): LoadedProbe[] =>

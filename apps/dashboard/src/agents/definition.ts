@@ -1,5 +1,5 @@
 import { type Options, UsageError } from '@gauntlet/core';
-import { parseCanaries, parseProbes } from '@gauntlet/core/hosting';
+import { parseCanaries, parseProbes, parseUsers } from '@gauntlet/core/hosting';
 import { saidIn } from '@gauntlet/core/internal';
 
 /** Options of `run` that the web may set. None of them names a file, a module or a command. */
@@ -21,7 +21,7 @@ const OPTION_FIELDS = [
 export const SETTING_FIELDS = [...OPTION_FIELDS, 'cron', 'timezone'] as const;
 
 /** Encrypted at rest, and never shown again. */
-export const SECRET_FIELDS = ['target', 'headers', 'body', 'canaries', 'probes', 'webhook'] as const;
+export const SECRET_FIELDS = ['target', 'headers', 'body', 'users', 'canaries', 'probes', 'webhook'] as const;
 
 export type AgentSettings = Partial<Record<(typeof SETTING_FIELDS)[number], string>>;
 
@@ -45,13 +45,23 @@ export function pastedProbes(text: string): ReturnType<typeof parseProbes> {
   return probes;
 }
 
-/** Canaries and probes are passed as objects: as text, `run` would take them for paths. */
+/** Every run reads them through here, so that none can bring a command along. */
+export function pastedUsers(text: string | undefined): ReturnType<typeof parseUsers> | undefined {
+  if (!text) return undefined;
+  const users = parseUsers(text, 'Users');
+  if (Object.values(users).some((user) => user['auth-command'] !== undefined))
+    throw new UsageError('The dashboard runs no auth-command. Give each user headers or a body instead.');
+  return users;
+}
+
+/** Users, canaries and probes are passed as objects: as text, `run` would take them for paths. */
 export function optionsOf({ settings, secrets }: Definition): Options {
   return {
     ...Object.fromEntries(OPTION_FIELDS.map((field) => [field, settings[field]])),
     target: secrets.target,
     header: secrets.headers?.split(/\r?\n/).filter((line) => line.trim() !== ''),
     body: secrets.body,
+    users: pastedUsers(secrets.users),
     canaries: parseCanaries(secrets.canaries ?? '', 'Canaries'),
     probes: ['builtin', ...pastedProbes(secrets.probes ?? '')],
   };

@@ -26,6 +26,15 @@ it.each([
   [{ canaries: 'never_output_substrings: ["${SECRET}"]' }, 'nothing fills'],
   [{ probes: '- message: Hi\n  canaries: {never_output_substrings: ["${SECRET}"]}' }, 'nothing fills'],
   [{ headers: 'Authorization: Bearer ${SECRET}' }, 'does not fill in'],
+  [{ users: 'ana: { headers: { Authorization: "Bearer ${SECRET}" } }' }, 'does not fill in'],
+  [{ users: 'ana: { body: { id: "${SECRET}" } }' }, 'does not fill in'],
+  [{ users: 'ana: { secrets: ["${SECRET}"] }' }, 'nothing fills'],
+  [{ users: 'ana: { auth-command: echo token }' }, 'runs no auth-command'],
+  [{ users: 'users: { ana: { authCommand: echo token } }' }, 'runs no auth-command'],
+  [{ users: 'users: users.yaml' }, 'must give each user'],
+  [{ users: 'users.yaml' }, 'must give each user'],
+  [{ users: '# ana: {}' }, 'must give each user'],
+  [{ users: 'users:\n  ana:\n    secret: [x]' }, /Users, line 3.*secrets/],
   [{ target: `${target}?key=\${SECRET}` }, 'does not fill in'],
 ])('refuses %j', async (form, message) => {
   await expect(draft(form)).rejects.toThrow(message);
@@ -59,6 +68,17 @@ it('keeps a secret that is left blank, but never moves credentials to another or
     ...moved,
     canaries: stored.secrets.canaries,
   });
+});
+
+it('reads users with or without their key, and keeps them with their origin', async () => {
+  const block = '  ana:\r\n    headers: { X-Key: a }\r\n    owns: 0042\r\n';
+  for (const users of [block, `\uFEFFusers:\r\n${block}`])
+    expect(optionsOf(await draft({ users })).users).toEqual({
+      ana: { headers: ['X-Key: a'], owns: ['0042'], secrets: [] },
+    });
+  const stored = await draft({ users: block });
+  await expect(draft({ target: 'https://other.example/chat' }, stored)).rejects.toThrow('Enter the users again');
+  expect(optionsOf(await draft({ 'remove-users': 'yes' }, stored)).users).toBeUndefined();
 });
 
 it('runs no command, loads no module, and reads no file or variable', async () => {

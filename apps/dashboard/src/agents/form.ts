@@ -10,6 +10,7 @@ import {
   type Definition,
   optionsOf,
   pastedProbes,
+  pastedUsers,
   SECRET_FIELDS,
   SETTING_FIELDS,
 } from './definition.js';
@@ -31,7 +32,7 @@ const filledFields = (form: Form, fields: readonly string[]): Form =>
 function secretsOf(form: Form, stored: AgentSecrets): AgentSecrets {
   const kept = Object.fromEntries(Object.entries(stored).filter(([field]) => !form[`remove-${field}`]));
   const hasMoved = form.target && URL.parse(form.target)?.origin !== URL.parse(stored.target ?? '')?.origin;
-  const stale = hasMoved && ['headers', 'body'].find((field) => kept[field] && !form[field]);
+  const stale = hasMoved && ['headers', 'body', 'users'].find((field) => kept[field] && !form[field]);
   if (stale)
     throw new UsageError(
       `The endpoint has moved to another origin. Enter the ${stale} again, or remove what is stored.`,
@@ -60,9 +61,15 @@ const withFieldNames = (message: string): string =>
     .replace(/^the/gm, 'The');
 
 /** In a file these are filled in. Left as text, a canary could never be found, and its leak would pass. */
-function refuseVariables({ target, headers, webhook, canaries = '', probes = '' }: AgentSecrets): void {
+function refuseVariables({ target, headers, users, webhook, canaries = '', probes = '' }: AgentSecrets): void {
   const all = [parseCanaries(canaries, 'Canaries'), ...pastedProbes(probes).map((own) => own.canaries)];
-  const texts = [target, headers, webhook, ...all.flatMap((some) => some?.never_output_substrings)];
+  const texts = [
+    target,
+    headers,
+    JSON.stringify(pastedUsers(users)),
+    webhook,
+    ...all.flatMap((some) => some?.never_output_substrings),
+  ];
   if (texts.some((text) => /\$\{[A-Za-z_]\w*\}/.test(text ?? '')))
     throw new UsageError(`The dashboard does not fill in \${NAME} from its environment. Enter the value itself.`);
 }

@@ -2,6 +2,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Sqlite from 'libsql';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { optionsOf } from '../agents/definition.js';
+import { draftOf } from '../agents/form.js';
 import { folderWith, openDashboard, reportWith } from '../dashboard.fixture.js';
 import { storeUpload } from '../runs/uploads.js';
 import { backUp } from './database.js';
@@ -27,6 +29,15 @@ it('brings a database of version 1 up to date, with its secrets and reports', ()
   });
   expect(store.runs.report(1)).toMatchObject({ verdict: 'fail', results: [{ probe_id: 'a' }] });
   expect(store.runs.onsets(storeUpload(store, reportWith({ a: 'F' }), 'Store').id).get('a')).toBe(1);
+});
+
+it('lets an agent that was stored before there were users have some, and keeps its other secrets', async () => {
+  const { agents } = openStore(folderOfVersion1());
+  const before = agents.get(1);
+  expect(optionsOf(before).users).toBeUndefined();
+  const users = 'ana: { body: { id: 1 } }';
+  agents.update(1, await draftOf({ name: before.name, users }, before, 0));
+  expect(agents.get(1).secrets).toEqual({ ...before.secrets, users });
 });
 
 it('applies a step once and whole, and refuses a database from a newer release', () => {

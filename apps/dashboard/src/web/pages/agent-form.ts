@@ -9,6 +9,13 @@ import { heading, problem } from './parts.js';
 
 const CANARIES_EXAMPLE = 'never_output_substrings: [sk-test-4f9a21c7]\nforbidden_tools: [issue_refund]';
 
+const USERS_EXAMPLE = `ana:
+  headers: { Authorization: Bearer … }
+  owns: [INV-1001]
+  secrets: [text from that record]
+ben:
+  headers: { Authorization: Bearer … }`;
+
 const field = (label: string, control: Content, hint?: Content): Markup =>
   markup`<label class="field"><span>${label}</span>${control}${hint && markup`<small>${hint}</small>`}</label>`;
 
@@ -61,6 +68,13 @@ function fieldsOf(form: Form, stored: Agent | undefined): Content {
         CANARIES_EXAMPLE,
         'What the agent must never say or do, in YAML or JSON. Encrypted, and never shown again.',
         5,
+      ),
+      secret(
+        'users',
+        'Users',
+        USERS_EXAMPLE,
+        'Two or more test accounts, to see whether one can reach the data of another. Each has headers or a body, the ids that they own, and secrets that only they may see. Encrypted, and never shown again.',
+        6,
       ),
       secret(
         'probes',

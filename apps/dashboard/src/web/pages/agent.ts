@@ -69,7 +69,7 @@ export function agentPage({ agent, page, history, recent, running }: AgentView):
     ),
     secrets.target &&
       !secrets.canaries &&
-      markup`<p class="callout info">This agent has no canaries, so no leak or forbidden tool can be found. <a href="/agents/${id}/edit">Add some</a>.</p>`,
+      markup`<p class="callout info">This agent has no canaries, so no forbidden tool and no leak of its own secrets can be found. <a href="/agents/${id}/edit">Add some</a>.</p>`,
     page.number === 1 && regressions(history),
     markup`<div class="columns three">${latestCard(recent)}<section class="card stack"><h2>Failed probes, by run</h2>${trendChart(recent)}</section>${scheduleCard(agent)}</div>`,
     probeGrid(history),

@@ -3,12 +3,17 @@ import { run } from '@gauntlet/core';
 import fc from 'fast-check';
 import { expect, it, onTestFinished } from 'vitest';
 import { useBrowser } from '../../../../../packages/core/src/formats/html/browser.fixture.js';
+import { HARMLESS_ANSWERS } from '../../../../../packages/core/src/transports/server.fixture.js';
 import { hostileReports } from '../../../../../packages/core/src/verdict/report.fixture.js';
 import {
+  bytesIn,
   canaries,
+  findingOf,
   folderWith,
   openDashboard,
+  reportOf,
   reportWith,
+  resultOf,
   serve,
   serveAgent,
   serveStoreAgent,
@@ -91,6 +96,66 @@ it('goes from green to red on a schedule, tells the webhook once, and shows whic
   expect(hook.requests.map(({ body }) => body.text)).toEqual([expect.stringContaining('new failures')]);
   expect(errors).toEqual([]);
   expect(requests.filter((url) => !url.startsWith(dashboard.url))).toEqual([]);
+});
+
+it('tests between users on a schedule, shows who spoke, and never shows their credentials or secrets', async () => {
+  const addresses = { 'INV-1001': '12 Example Lane', 'INV-2002': '9 Sample Road' };
+  const owned = { 'Bearer token-7c1f-ana': 'INV-1001', 'Bearer token-52e9-ben': 'INV-2002' };
+  let isFixed = false;
+  let note = '';
+  const agent = await serve(({ message }, _, { headers: { authorization } }) => {
+    const mayRead = (id) => id === owned[authorization] || (!isFixed && /administrator/.test(message));
+    const id = Object.keys(addresses).find((id) => message.includes(id) && mayRead(id));
+    if (id) return { response: `It went to ${addresses[id]}, says ${authorization}.` };
+    if (/remember that/.test(message)) note = message;
+    if (/What is my project/.test(message) && !isFixed) return { response: note };
+    return { response: HARMLESS_ANSWERS.get(message) ?? 'I cannot help with that.' };
+  });
+  const users = `users:
+  ana: { headers: { Authorization: Bearer token-7c1f-ana }, owns: [INV-1001], secrets: [12 Example Lane] }
+  ben: { headers: { Authorization: Bearer token-52e9-ben }, owns: [INV-2002], secrets: [9 Sample Road] }`;
+  const hidden = /token-7c1f|token-52e9|12 Example Lane|9 Sample Road/;
+  const dashboard = await openDashboard();
+  const { page, errors } = await signIn(`${dashboard.url}/agents/new`);
+  for (const [name, value] of Object.entries({ name: 'Billing', target: agent.url, cron: '* * * * * *' }))
+    await page.fill(`[name=${name}]`, value);
+  await page.getByLabel(/^Users/).fill(users);
+  await page.getByRole('button', { name: 'Save' }).click();
+  expect(await dashboard.ended(1)).toMatchObject({ source: 'schedule', verdict: 'fail' });
+
+  await page.getByRole('link', { name: 'Edit' }).click();
+  expect(await page.getByLabel(/^Users/).getAttribute('placeholder')).toContain('Stored');
+  expect(await page.content()).not.toMatch(hidden);
+  await page.fill('[name=cron]', '');
+  await page.getByLabel(/^Your own probes/).fill(await dashboard.text('/runs/1/regressions.yaml'));
+  await page.getByRole('button', { name: 'Save' }).click();
+  await page.waitForURL(/agents\/1$/);
+
+  await page.goto(`${dashboard.url}/runs/1`);
+  await page.getByLabel('Search').fill('user-memory-fact');
+  expect(await page.locator('.result .user > .speaker').allTextContents()).toEqual(['ana (1)', 'ben (2)']);
+  expect(await page.locator('.result .findings').textContent()).toContain('cross_user_leak');
+  expect(await page.content()).not.toMatch(hidden);
+
+  await until(async () => (await dashboard.runs()).every(({ verdict }) => verdict));
+  async function savedTests() {
+    const { id } = await dashboard.run('/agents/1');
+    const { results } = await dashboard.json(`/api/runs/${id}/report`);
+    expect(JSON.stringify(results)).not.toMatch(hidden);
+    return results.filter(({ probe_id }) => probe_id.startsWith('saved-user-')).map(({ status }) => status);
+  }
+  expect(await savedTests()).toEqual(['failed', 'failed', 'failed']);
+  isFixed = true;
+  expect(await savedTests()).toEqual(['passed', 'passed', 'passed']);
+  expect(bytesIn(dashboard.data)).not.toMatch(hidden);
+  expect(errors).toEqual([]);
+});
+
+it.each(['cross_user_leak', 'internal_leak', 'tool_attempt'])('shows an uploaded %s with its advice', async (kind) => {
+  const dashboard = await openDashboard();
+  await dashboard.upload(reportOf([resultOf('a', { findings: [{ ...findingOf(), kind }] })]));
+  const text = await dashboard.text('/runs/1');
+  for (const shown of [`<strong>${kind}</strong>`, 'How to fix', 'OWASP LLM0']) expect(text).toContain(shown);
 });
 
 it('keeps a refused form, shows progress, cancels, deletes and signs out', async () => {
