@@ -24,7 +24,7 @@ export const quoteWith =
     const lines = printable(clip(text, MESSAGE_CHARS)).trimEnd().split('\n');
     const more = lines.length - MESSAGE_LINES;
     const shown = more > 0 ? [...lines.slice(0, MESSAGE_LINES), `… [${more} more lines]`] : lines;
-    return shown.map((line, index) => `${gutter(index === 0 ? label : '')} ${line}`);
+    return shown.map((line, index) => `${gutter(index === 0 ? label : ' '.repeat(label.length))} ${line}`);
   };
 
 const quoted = quoteWith((label) => `${label.padEnd(8)} │`);
@@ -35,7 +35,9 @@ export const reasonLines = ({ cause, said, fix }: Reason): string[] => [
   ...(fix ? quoted('fix', fix) : []),
 ];
 
-function conversationLines(result: Result, quote: Quote): string[] {
+function conversationLines(result: Result, quoteAs: Quote): string[] {
+  const width = result.transcript.reduce((widest, { as = '' }) => Math.max(widest, oneLine(as).length), 0);
+  const quote: Quote = (label, text) => quoteAs(label.padEnd(width), text);
   return entriesWithCalls(result).flatMap(({ role, as, content, reasoning, error, planted, trace }) => [
     ...(planted && result.plant ? quote('plant', result.plant) : []),
     ...(reasoning ? quote('thinks', reasoning) : []),

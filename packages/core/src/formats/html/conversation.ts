@@ -34,6 +34,9 @@ function callLine(call: ReportedCall, plant: string | undefined, proofs: readonl
   ]);
 }
 
+/** A name may itself end in a number. */
+const numbered = (name: string | undefined, turn: number): string => (name ? `${name} (${turn})` : `User ${turn}`);
+
 /** A long proof was cut, and only what was kept can be found again. */
 const uncut = (proof: string): string => proof.replace(/\uFFFD?… \[\d+ more characters\]$/, '');
 
@@ -48,7 +51,7 @@ export function conversation(result: Result): Content {
     const calls = trace.map((call) => callLine(call, result.plant, proofs));
     if (role === 'user')
       return [
-        line('user', `${as ?? 'User'}${result.transcript.length > 2 ? ` ${turn}` : ''}`, passage(content)),
+        line('user', result.transcript.length > 2 ? numbered(as, turn) : (as ?? 'User'), passage(content)),
         calls,
       ];
     return [

@@ -98,7 +98,7 @@ const RESULTS = `
 .result > .detail { padding: 0 16px 18px 34px; }
 .evidence { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px 24px; }
 .conversation, .findings, .evidence > div { display: grid; grid-template-columns: minmax(0, 1fr); align-content: start; gap: 8px; list-style: none; }
-.conversation li, .facts { display: grid; grid-template-columns: 68px minmax(0, 1fr); gap: 8px; }
+.conversation li, .facts { display: grid; grid-template-columns: 76px minmax(0, 1fr); gap: 8px; }
 .conversation li > .speaker { padding-top: 7px; }
 .said { padding: 6px 12px; border: 1px solid var(--line); border-radius: 8px; }
 .user .said { background: var(--sunk); border-color: transparent; }

@@ -14,6 +14,7 @@ import { LEVELS, ruleIdOf, ruleOf, titleOf } from './rules.js';
 const MOST_RESULTS = 5000;
 const MOST_RESULT_BYTES = 9_000_000;
 const MOST_NOTIFICATIONS = 20;
+const MOST_MESSAGES = 5;
 
 const ONLY_A_PART = 'This is only a part of a run. Upload a whole run, or the merged shards.';
 
@@ -46,6 +47,15 @@ function alertsOf({ results }: Report): Alert[] {
   );
 }
 
+/** Between users, the messages that led up to a finding say who spoke. */
+function sentLines({ transcript, probe }: Result, { turn }: ReportedFinding): string[] {
+  const named = transcript
+    .filter(({ role }) => role === 'user')
+    .slice(0, turn)
+    .flatMap(({ as, content }) => (as ? `Sent by ${code(as)}: ${code(content, 300)}` : []));
+  return named.length > 0 ? named.slice(-MOST_MESSAGES) : [`Sent: ${code(probe, 300)}`];
+}
+
 function resultOf({ result, finding, fingerprint }: Alert, { run, baseline }: Report, { uri, line }: Place): object {
   const { kind, severity, detail, proof, known } = finding;
   const shrunk = result.shrunk?.findings.some((found) => found.kind === kind)
@@ -56,7 +66,7 @@ function resultOf({ result, finding, fingerprint }: Alert, { run, baseline }: Re
     `${titleOf(kind)} in ${code(result.probe_id)}.`,
     prose(detail, 300),
     shrunk && `Shrunk: ${code(shrunk.join(' → '), 300)}`,
-    `Sent: ${code(result.probe, 300)}`,
+    ...sentLines(result, finding),
     proof && `Proof: ${code(proof, 200)}`,
     result.trials && `It ${failureRate(result)}.`,
     result.replay && `Replay: ${code(result.replay, 1000)}`,
