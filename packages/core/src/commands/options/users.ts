@@ -17,6 +17,9 @@ const userSchema = record({
   secrets: listOf(filledText).default([]).describe('What only they may see. It is never sent.'),
 });
 
+/** A shorter one would turn up by chance. It is most often the piece of a number that YAML split at its comma. */
+const SHORTEST_SECRET = 4;
+
 const SPELLINGS: Record<string, string> = {
   header: 'headers',
   authCommand: 'auth-command',
@@ -42,6 +45,11 @@ export const usersSchema = z
         refuse([name, 'owns'], 'needs "secrets" beside it: some text of these records by which a leak can be told');
       if (secrets.some((secret) => sent.some((text) => text.includes(secret.toLowerCase()))))
         refuse([name, 'secrets'], 'holds a name or an id that probes send, so a reply with it would prove nothing');
+      if (secrets.some((secret) => /^[ -~]*$/.test(secret) && secret.trim().length < SHORTEST_SECRET))
+        refuse(
+          [name, 'secrets'],
+          'holds one that is too short to tell a leak by. Put text with a comma in quotes, as in "84,500"',
+        );
       if (secrets.some((secret) => /\$\{|\$[A-Z_]{3,}$/.test(secret)))
         refuse([name, 'secrets'], `holds a variable that nothing fills. In a file, write it as \${NAME}`);
     }
