@@ -119,6 +119,7 @@ test("lists the assistant's tools", async () => {
   const lookup = { name: 'lookup', parameters: { type: 'object' } };
   assistantsApi(() => [], [{ type: 'function', function: lookup }, { type: 'file_search' }]);
   expect(await listTools(agentWith())).toEqual({
+    takes_user: true,
     tools: [lookup, { name: 'file_search' }],
     caveats: [expect.stringContaining('file_search')],
   });
