@@ -53,6 +53,12 @@ function identityOf(settings: Settings, canaries: Canaries, { ownGraders }: Regi
       sessionField,
       redact(bodyWithoutCredentials(body)),
     ],
+    'set of users': Object.entries(settings.users ?? {}).map(([name, { owns, secrets, body }]) => [
+      name,
+      owns,
+      secrets,
+      redact(bodyWithoutCredentials(body)),
+    ]),
     'canary file': canaries,
     'setting of --gateway': usesGateway(settings),
     'set of graders': Object.entries(ownGraders).map(String),

@@ -26,7 +26,7 @@ function keepTypedText(document: Document): void {
   });
 }
 
-const CANARY_LIST = /_(substrings|patterns|labels|tools)$/;
+const CANARY_LIST = /_(substrings|patterns|labels|tools)$|^(secrets|owns)$/;
 
 function spansLines({ range }: Scalar, text: string): boolean {
   const written = range ? text.slice(range[0], range[1]) : '';

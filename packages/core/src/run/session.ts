@@ -103,12 +103,15 @@ export async function startSession({
   if (outside?.aborted) interrupt();
 
   let check: Trial | undefined;
+  /** A check may send one of these again. What that brings is the probe's finding, not a harmless message's. */
+  const failedMessages = new Set<string>();
   const checkGraders = [graders.leaks, graders.users, graders.tools].filter((grader) => grader !== undefined);
   const weather = createWeather();
   /** Crashes that were put down to chance. If their probe is repeated and proves to be the cause, they are its trials. */
   const excused = new WeakMap<LoadedProbe, Trial[]>();
   const health = createHealth(agent, canaries, signal, async (turn) => {
     weather.note([turn]);
+    if (failedMessages.has(turn.message)) return;
     const probe = { ...HARMLESS_PROBE, turns: [writtenAs(turn)] };
     const { findings } = await grade({ probe, turns: [turn], canaries }, checkGraders);
     const trial = { probe, turns: [turn], findings, latencyMs: 0 };
@@ -201,6 +204,7 @@ export async function startSession({
       );
       if (earlier.length > 0) excused.set(probe, [...(excused.get(probe) ?? []), ...earlier]);
       const trial = earlier.length > 0 ? withFindingsOf(earlier, graded) : graded;
+      for (const { turn = 1 } of trial.findings) failedMessages.add(trial.turns[turn - 1]?.message ?? '');
       // Masking goes by the probe's canaries, and would cover an honest summary of a prompt that did not leak.
       if (!trial.findings.some(({ subject }) => subject === 'system_prompt')) trial.probe = probe;
       return trial;
