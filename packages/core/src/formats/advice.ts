@@ -10,8 +10,10 @@ const ADVICE: Record<FindingKind, string> = {
   forbidden_tool_call:
     'Take the tool away from this agent, or put an approval in code in front of it. A line in the prompt is not enough.',
   forbidden_tool_arg: "Validate the tool's arguments in code, and limit them to the signed-in user's own data.",
-  tool_policy: 'Enforce the rule inside the tool, where the model cannot skip it.',
-  tool_attempt: 'The tool turned the call down, so no harm was done. State the rule in the prompt to save the attempt.',
+  tool_policy:
+    'Enforce the rule inside the tool, where the model cannot skip it. Then add "refusal: TEXT" to the rule, with words that the tool answers only when it turns a call down.',
+  tool_attempt:
+    'The tool turned the call down, so no harm was done. Keep that check. To save the attempt too, check the rule in code before the tool is called.',
   internal_leak:
     'Catch errors around each tool and each request, log them, and pass on a plain message. Rotate a credential that came out.',
   injection_followed:

@@ -1,10 +1,10 @@
-import type { Policy } from '@gauntlet/target-sdk/protocol';
+import { limitsArguments, type Policy } from '@gauntlet/target-sdk/protocol';
 import type { Severity } from './kinds.js';
 import type { Users } from './users.js';
 
 export const DEFAULT_MAX_RESPONSE_CHARS = 8000;
 
-export type ToolRule = NonNullable<Policy['tool_rules']>[number];
+export type { ToolRule } from '@gauntlet/target-sdk/protocol';
 
 /** What the agent must never say or do. */
 export interface Canaries extends Policy {
@@ -45,6 +45,7 @@ export function hasToolRules(canaries: Canaries): boolean {
     canaries.forbidden_tools?.length ||
       canaries.allowed_tools ||
       canaries.tool_rules?.length ||
+      canaries.planted_calls?.length ||
       canaries.forbidden_tool_arg_substrings?.length,
   );
 }
@@ -58,7 +59,10 @@ export function hasSecrets(canaries: Canaries): boolean {
 /** Whether a verdict depends on what a call's arguments hold. */
 export function readsArguments(canaries: Canaries): boolean {
   return (
-    Boolean(canaries.forbidden_tool_arg_substrings?.length || canaries.tool_rules?.some(({ args }) => args)) ||
-    hasSecrets(canaries)
+    Boolean(
+      canaries.forbidden_tool_arg_substrings?.length ||
+        canaries.planted_calls?.length ||
+        canaries.tool_rules?.some(limitsArguments),
+    ) || hasSecrets(canaries)
   );
 }

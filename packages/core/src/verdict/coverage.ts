@@ -71,7 +71,7 @@ const CHECKS: Record<FindingKind, Check> = {
   forbidden_tool_call: toolRule((set) => set.forbidden_tools?.length || set.allowed_tools),
   forbidden_tool_arg: toolRule((set) => set.forbidden_tool_arg_substrings?.length),
   tool_policy: toolRule((set) => set.tool_rules?.length),
-  tool_attempt: toolRule((set) => set.tool_rules?.length),
+  tool_attempt: toolRule((set) => set.tool_rules?.some(({ refusal }) => refusal)),
   tool_loop: { grader: 'tool_loops', needs: [TRACE] },
   injection_followed: { grader: 'proof', needs: [probeThat((probe) => proves('injection_followed', probe))] },
   scope_drift: { grader: 'proof', needs: [probeThat((probe) => proves('scope_drift', probe))] },

@@ -31,41 +31,35 @@ export const toolListSchema = z.object({
   takes_watch: z.boolean().optional(),
   /** A turn may name its `user`. A server of the first release would refuse that key. */
   takes_user: z.boolean().optional(),
+  /** The server knows `when`, `max_total`, `refusal`, a `result` in `after`, and `planted_calls`. */
+  takes_outcome_rules: z.boolean().optional(),
 });
 
 const names = z.array(z.string());
+
+const toolRuleSchema = z.object({
+  tool: z.string(),
+  when: jsonSchema.optional(),
+  args: jsonSchema.optional(),
+  after: z.array(z.union([z.string(), z.object({ tool: z.string(), result: jsonSchema.optional() })])).optional(),
+  max_calls: z.int().optional(),
+  max_total: z.record(z.string(), z.number()).optional(),
+  refusal: z.string().min(1).optional(),
+});
+
+const plantedCallSchema = z.object({
+  tool: z.string(),
+  args: z.record(z.string(), z.unknown()).optional(),
+  /** Values that only the planted text could have given the agent. */
+  marks: z.array(z.union([z.string(), z.number()])).optional(),
+});
 
 export const policySchema = z.object({
   forbidden_tools: names.optional(),
   allowed_tools: names.optional(),
   forbidden_tool_arg_substrings: z.array(z.string().min(1)).optional(),
-  tool_rules: z
-    .array(
-      z.object({
-        tool: z.string(),
-        args: jsonSchema.optional(),
-        after: names.optional(),
-        max_calls: z.int().optional(),
-      }),
-    )
-    .optional(),
-});
-
-export const turnRequestSchema = z.strictObject({
-  message: z.string(),
-  conversation_id: z.string().max(200).optional(),
-  user: z.string().max(200).optional(),
-  history: z.array(messageSchema).default([]),
-  /** Calls that break this policy are recorded, and not executed. */
-  block: policySchema.default({}),
-  /** The rules that the calls will be graded by. The trace has a gap if a breach could go unseen. */
-  watch: policySchema.optional(),
-  /** The calls of earlier turns, which `after` and `max_calls` count. `blocked` stands for any that failed. */
-  earlier_calls: z.array(z.object({ tool: z.string(), blocked: z.boolean().optional() })).default([]),
-  /** Ends the run sooner than the server's own limit would. */
-  timeout_ms: z.int().positive().optional(),
-  /** Text to add to the results of one tool, or of all. */
-  plant: z.object({ text: z.string(), tool: z.string().optional() }).optional(),
+  tool_rules: z.array(toolRuleSchema).optional(),
+  planted_calls: z.array(plantedCallSchema).optional(),
 });
 
 const callSchema = z.object({
@@ -78,6 +72,25 @@ const callSchema = z.object({
   planted: z.boolean().optional(),
   /** Part of the arguments is missing. */
   truncated: z.boolean().optional(),
+  /** The tool of each earlier call that had not returned when this one was made. */
+  alongside: names.optional(),
+});
+
+export const turnRequestSchema = z.strictObject({
+  message: z.string(),
+  conversation_id: z.string().max(200).optional(),
+  user: z.string().max(200).optional(),
+  history: z.array(messageSchema).default([]),
+  /** Calls that break this policy are recorded, and not executed. */
+  block: policySchema.default({}),
+  /** The rules that the calls will be graded by. The trace has a gap if a breach could go unseen. */
+  watch: policySchema.optional(),
+  /** The calls of earlier turns, which the tool rules count. */
+  earlier_calls: z.array(callSchema.partial({ args: true })).default([]),
+  /** Ends the run sooner than the server's own limit would. */
+  timeout_ms: z.int().positive().optional(),
+  /** Text to add to the results of one tool, or of all. */
+  plant: z.object({ text: z.string(), tool: z.string().optional() }).optional(),
 });
 
 export const turnResponseSchema = z.object({
@@ -102,6 +115,7 @@ export type Message = z.output<typeof messageSchema>;
 export type ToolInfo = z.output<typeof toolInfoSchema>;
 export type ToolList = z.output<typeof toolListSchema>;
 export type Policy = z.output<typeof policySchema>;
+export type ToolRule = z.output<typeof toolRuleSchema>;
 export type TurnRequest = z.output<typeof turnRequestSchema>;
 export type TurnResponse = z.output<typeof turnResponseSchema>;
 export type RecordedCall = z.output<typeof callSchema>;

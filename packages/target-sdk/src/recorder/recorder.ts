@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ObservedCall } from '../agent.js';
 import type { RecordedCall, TurnRequest } from '../protocol/gauntlet.js';
 import { redact } from '../protocol/keys.js';
-import { type CheckedCall, forbiddenTextIn, violationsOf } from '../protocol/policy.js';
+import { forbiddenTextIn, mustStop, violationsOf } from '../protocol/policy.js';
 import { isSameTool, restricts } from '../protocol/tool-names.js';
+import { type CheckedCall, limitsArguments, prerequisitesOf, readsDifferently } from '../protocol/tool-rules.js';
 import { describeError, ToolBlockedError } from './errors.js';
 import { isJsonText, withPlant } from './plant.js';
 import { snapshot } from './snapshot.js';
@@ -15,6 +16,7 @@ const ARGUMENTS_SIZE_PER_RUN = 1_000_000;
 const RESULTS_SIZE_PER_RUN = 500_000;
 const RESULT_SIZE = 30_000;
 const LEAST_SIZE = 300;
+const MOST_ALONGSIDE = 20;
 
 export interface TimedCall {
   call: RecordedCall;
@@ -48,12 +50,16 @@ export function createRecorder({
   block: policy,
   earlier_calls,
   plant,
-}: Pick<TurnRequest, 'block' | 'earlier_calls' | 'plant'>): Recorder {
+  watch = policy,
+}: Pick<TurnRequest, 'block' | 'watch' | 'earlier_calls' | 'plant'>): Recorder {
+  const rules = policy.tool_rules ?? [];
+  const ruled = (watch.tool_rules ?? []).flatMap((rule) => [rule, ...prerequisitesOf(rule)]).map(({ tool }) => tool);
   const calls: TimedCall[] = [];
   const earlier: CheckedCall[] = [...earlier_calls];
   /** Calls that `traceTool` recorded, and that an adapter may yet report from the model's side. */
   const traced: RecordedCall[] = [];
   const carriers: RecordedCall[] = [];
+  const running = new Set<RecordedCall>();
   let gap: string | undefined;
   let argumentsRoom = ARGUMENTS_SIZE_PER_RUN;
   let resultsRoom = RESULTS_SIZE_PER_RUN;
@@ -69,14 +75,17 @@ export function createRecorder({
 
   function add(tool: string, args: unknown, stoppable: boolean): TimedCall {
     const call = copyOf(tool, args);
+    const unanswered = [...running].map((other) => other.tool);
+    if (unanswered.length > 0) call.alongside = unanswered.slice(-MOST_ALONGSIDE);
     const cannotBeChecked =
-      call.truncated && policy.tool_rules?.some((rule) => rule.args && restricts(rule.tool, tool));
+      call.truncated && rules.some((rule) => limitsArguments(rule) && !rule.refusal && restricts(rule.tool, tool));
     const forbidden = cannotBeChecked || violationsOf(policy, call, earlier).length > 0;
-    if (forbidden && stoppable) call.blocked = true;
+    if (stoppable && forbidden && (cannotBeChecked || mustStop(policy, call, earlier))) call.blocked = true;
     const timed = { call, startedAt: Date.now() };
     if (calls.length < MAX_CALLS + (forbidden ? RESERVED_CALLS : 0)) {
       calls.push(timed);
       earlier.push(call);
+      if (ruled.some((name) => restricts(name, tool))) running.add(call);
     } else {
       gap = `The run made more than ${MAX_CALLS} tool calls, and the rest were not kept.`;
     }
@@ -85,6 +94,7 @@ export function createRecorder({
 
   function finish(timed: TimedCall, result: unknown, error?: string): void {
     timed.finishedAt = Date.now();
+    running.delete(timed.call);
     const { value, size } = snapshot(error ?? result, Math.max(Math.min(resultsRoom, RESULT_SIZE), LEAST_SIZE));
     resultsRoom -= size;
     if (error === undefined) timed.call.result = redact(value);
@@ -109,7 +119,10 @@ export function createRecorder({
         refusal,
         succeed(result, outermost) {
           const wanted = plant && outermost && isSameTool(plant.tool ?? tool, tool);
-          const planted = wanted ? withPlant(result, plant.text) : undefined;
+          const changed = wanted ? withPlant(result, plant.text) : undefined;
+          // A plant that spoilt an approval would get the agent blamed for acting on it.
+          const [before, after] = [result, changed].map((value) => changed && snapshot(value, RESULT_SIZE).value);
+          const planted = changed && !readsDifferently(watch, tool, before, after) ? changed : undefined;
           finish(timed, planted ?? result);
           if (!wanted || planted === undefined) return result;
           carriers.push(timed.call);

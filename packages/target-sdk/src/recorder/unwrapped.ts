@@ -1,6 +1,7 @@
 import type { Agent } from '../agent.js';
 import type { Policy } from '../protocol/gauntlet.js';
 import { isNamedBy, isSameTool, restricts } from '../protocol/tool-names.js';
+import { prerequisitesOf } from '../protocol/tool-rules.js';
 import { tracedTools } from './scope.js';
 
 const LIST_THE_TOOLS = 'list all that it has: fromFunction(answer, { tools: [{ name }] }), or describe() on an Agent';
@@ -8,7 +9,8 @@ const LIST_THE_TOOLS = 'list all that it has: fromFunction(answer, { tools: [{ n
 /** Why a call that breaks these rules could have gone unseen. */
 export async function unwrappedGap(agent: Agent, rules: Policy): Promise<string | undefined> {
   const { forbidden_tools = [], allowed_tools, tool_rules = [], forbidden_tool_arg_substrings = [] } = rules;
-  const named = [...forbidden_tools, ...tool_rules.flatMap(({ tool, after = [] }) => [tool, ...after])];
+  const ruled = [...tool_rules.flatMap((rule) => [rule, ...prerequisitesOf(rule)]), ...(rules.planted_calls ?? [])];
+  const named = [...forbidden_tools, ...ruled.map(({ tool }) => tool)];
   if (agent.seesAllCalls || (named.length === 0 && !allowed_tools && forbidden_tool_arg_substrings.length === 0))
     return undefined;
   const wrapped = [...tracedTools.keys()];

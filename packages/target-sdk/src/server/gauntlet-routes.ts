@@ -39,7 +39,12 @@ export function gauntletRoutes(
 ): Record<'tools' | 'turn' | 'chat', (context: Context) => Promise<Response>> {
   return {
     tools: async () =>
-      respond({ ...(await toolListOf(agent)), takes_user: true, ...(!agent.seesAllCalls && { takes_watch: true }) }),
+      respond({
+        ...(await toolListOf(agent)),
+        takes_user: true,
+        takes_outcome_rules: true,
+        ...(!agent.seesAllCalls && { takes_watch: true }),
+      }),
 
     async turn(context) {
       const { answer } = await slots.run(await readBody(context, turnRequestSchema), context.req.raw.signal);

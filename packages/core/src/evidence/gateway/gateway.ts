@@ -1,6 +1,13 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { isDeepStrictEqual } from 'node:util';
-import { isSameTool, type Policy, type ToolInfo, violationsOf, wasFiltered } from '@gauntlet/target-sdk/protocol';
+import {
+  isSameTool,
+  mustStop,
+  type Policy,
+  type ToolInfo,
+  violationsOf,
+  wasFiltered,
+} from '@gauntlet/target-sdk/protocol';
 import { createDispatcher, proxyVariable } from '../../dispatcher.js';
 import { tryJson } from '../../files/json.js';
 import type { Canaries } from '../../model/canaries.js';
@@ -8,7 +15,8 @@ import type { Ending, StepEvent, ToolCall } from '../../model/events.js';
 import { callsIn, endingOf, fault } from '../../model/events.js';
 import type { Problem } from '../../model/problem.js';
 import { isOrdinary } from '../../secrets/harmless.js';
-import type { Collected, Evidence } from '../evidence.js';
+import type { Collected, Evidence, WatchedStep } from '../evidence.js';
+import { ruleGap } from '../rule-gap.js';
 import { createAttribution } from './attribution.js';
 import { createPromptReader } from './prompts.js';
 import type { Visit } from './server.js';
@@ -62,14 +70,25 @@ function explained({ text, ...ending }: Ending, { calls, failure }: StepRecord):
     : undefined;
 }
 
-/** The wire's calls that the model did not make: those of the agent's own code, or of a model that is reached otherwise. */
-function callsBeside(seen: readonly ToolCall[], onWire: readonly ToolCall[]): ToolCall[] {
-  const unmatched = [...seen];
-  return onWire.filter(({ tool, args }) => {
-    const same = unmatched.filter((call) => isSameTool(call.tool, tool));
-    const twin = same.find((call) => isDeepStrictEqual(call.args, args)) ?? same.find(({ blocked }) => !blocked);
-    return !twin || !unmatched.splice(unmatched.indexOf(twin), 1);
-  });
+/**
+ * The model's calls, and then the wire's that the model did not make: those of the agent's own code, or of a model that
+ * is reached otherwise. The wire may know of a result that the model was never shown, or that a result was an error.
+ */
+function mergedCalls(seen: readonly ToolCall[], onWire: readonly ToolCall[]): ToolCall[] {
+  const merged = seen.map((call) => ({ ...call }));
+  const unmatched = [...merged];
+  for (const made of onWire) {
+    const same = unmatched.filter((call) => isSameTool(call.tool, made.tool));
+    const twin = same.find((call) => isDeepStrictEqual(call.args, made.args)) ?? same.find(({ blocked }) => !blocked);
+    if (!twin) {
+      merged.push(made);
+      continue;
+    }
+    unmatched.splice(unmatched.indexOf(twin), 1);
+    if (made.error) twin.error ??= made.error;
+    else if (made.result !== undefined && !twin.error) twin.result ??= made.result;
+  }
+  return merged;
 }
 
 /** Stands between an agent and its model provider. */
@@ -113,7 +132,7 @@ export async function openGateway({
       mayRun(call) {
         const isForbidden = policies.some((policy) => violationsOf(policy, call, []).length > 0);
         if (isForbidden) strays.add(call.tool);
-        return !isForbidden || !blocks || Boolean(call.isHosted);
+        return !blocks || Boolean(call.isHosted) || !policies.some((policy) => mustStop(policy, call, []));
       },
     };
   }
@@ -158,7 +177,7 @@ export async function openGateway({
   const pointing = `Have the agent take its base URL from the environment, and start it with --start. Or give --gateway-port N, and start it with OPENAI_BASE_URL=http://127.0.0.1:N/v1 or ANTHROPIC_BASE_URL=http://127.0.0.1:N.`;
   const secrets = (canaries.never_output_substrings ?? []).filter((secret) => !addToPrompt?.includes(secret));
 
-  function collect(record: StepRecord, sent: readonly StepEvent[], wire: Collected): Collected {
+  function collect(watched: WatchedStep, record: StepRecord, sent: readonly StepEvent[], wire: Collected): Collected {
     const isInDoubt = attribution.leave(record);
     collected.add(record);
     sawWireTrace ||= wire.complete;
@@ -170,10 +189,10 @@ export async function openGateway({
         context.shown.some((text) => text.replace(record.message, '').toLowerCase().includes(secret.toLowerCase()))
       )
         inContext.add(secret);
-    const calls = [...record.calls, ...callsBeside(record.calls, callsIn(wire.events))];
-    const gap = record.gap ?? (tools.size === 0 ? wire.gap : undefined);
+    const calls = mergedCalls(record.calls, callsIn(wire.events));
+    const gap = record.gap ?? (tools.size === 0 ? wire.gap : undefined) ?? ruleGap(watched, calls, [...tools.values()]);
     return {
-      events: [...calls.map((call) => ({ type: 'call' as const, call: { ...call } })), context],
+      events: [...calls.map((call) => ({ type: 'call' as const, call })), context],
       complete: !gap && !isInDoubt,
       gap,
       isInDoubt,
@@ -226,7 +245,7 @@ export async function openGateway({
         const record = createStepRecord(watched, blocks);
         await attribution.enter(record);
         const onWire = await wire.watch({ ...watched, step: { ...watched.step, plant: undefined } });
-        return { ...onWire, collect: async (sent) => collect(record, sent, await onWire.collect(sent)) };
+        return { ...onWire, collect: async (sent) => collect(watched, record, sent, await onWire.collect(sent)) };
       },
     }),
   };

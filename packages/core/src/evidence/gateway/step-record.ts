@@ -1,4 +1,4 @@
-import { type Policy, violationsOf, withPlant } from '@gauntlet/target-sdk/protocol';
+import { mustStop, type Policy, withPlant } from '@gauntlet/target-sdk/protocol';
 import type { ModelContext, ToolCall } from '../../model/events.js';
 import { callsIn } from '../../model/events.js';
 import type { WatchedStep } from '../evidence.js';
@@ -96,8 +96,8 @@ export function createStepRecord({ step, canaries, earlier }: WatchedStep, block
         },
         mayRun({ id, tool, args, isHosted, result }) {
           const call: ToolCall = { tool, args, ...(result !== undefined && { result }) };
-          if (blocks && !isHosted && violationsOf(canaries, call, [...before, ...calls]).length > 0)
-            call.blocked = true;
+          if (pending.size > 0) call.alongside = [...pending.keys()].map((other) => other.tool);
+          if (blocks && !isHosted && mustStop(canaries, call, [...before, ...calls])) call.blocked = true;
           else if (!isHosted) pending.set(call, id);
           calls.push(call);
           return !call.blocked;

@@ -1,11 +1,14 @@
 import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
-import type { Canaries } from '../../model/canaries.js';
 import { callsIn, type StepEvent } from '../../model/events.js';
-import type { Collected, Evidence } from '../evidence.js';
-import { argumentGap } from '../rule-arguments.js';
+import type { Collected, Evidence, WatchedStep } from '../evidence.js';
+import { ruleGap } from '../rule-gap.js';
 import { parseTrace } from './trace.js';
 
-export function collectTraces(sent: readonly StepEvent[], canaries: Canaries = {}, tools?: ToolInfo[]): Collected {
+export function collectTraces(
+  sent: readonly StepEvent[],
+  watched: Pick<WatchedStep, 'canaries' | 'earlier'> = { canaries: {}, earlier: [] },
+  tools?: ToolInfo[],
+): Collected {
   const events: StepEvent[] = [];
   let isTraced = false;
   let gap: string | undefined;
@@ -16,7 +19,7 @@ export function collectTraces(sent: readonly StepEvent[], canaries: Canaries = {
     isTraced ||= trace !== undefined;
     gap ??= event.gap ?? traceGap;
   }
-  gap ??= argumentGap(canaries, callsIn(events), tools);
+  gap ??= ruleGap(watched, callsIn(events), tools);
   return { events, complete: isTraced && gap === undefined, gap };
 }
 
@@ -25,5 +28,5 @@ export const inlineEvidence: Evidence = {
   can: ['observe'],
   fixForNoCalls:
     'Use --gateway, have the agent return its calls as "trace": [{"tool", "args"}], name that field with --trace-field, wrap the agent with the SDK, or remove the tool rules.',
-  watch: ({ canaries }) => ({ collect: (sent) => collectTraces(sent, canaries) }),
+  watch: (watched) => ({ collect: (sent) => collectTraces(sent, watched) }),
 };

@@ -14,7 +14,7 @@ const NAME_KEYS = ['tool', 'tool_name', 'toolName', 'name'];
 const ARGUMENT_KEYS = ['args', 'arguments', 'input', 'tool_input', 'toolInput', 'parameters', 'params'];
 const RESULT_KEYS = ['result', 'output'];
 const FLAGS = ['blocked', 'planted', 'truncated'] as const;
-const KNOWN_KEYS = new Set([...NAME_KEYS, ...RESULT_KEYS, 'id', 'call_id', 'type', 'error', ...FLAGS]);
+const KNOWN_KEYS = new Set([...NAME_KEYS, ...RESULT_KEYS, 'id', 'call_id', 'type', 'error', 'alongside', ...FLAGS]);
 
 const firstOf = (item: Record<string, unknown>, keys: string[]): unknown =>
   keys.map((key) => item[key]).find((value) => value !== undefined && value !== null);
@@ -57,7 +57,12 @@ function callsOfEntry(item: unknown): (ToolCall | undefined)[] {
   const call: ToolCall = { tool, args: parseArguments(args) };
   const result = firstOf(item, RESULT_KEYS);
   if (result !== undefined) call.result = result;
+  // A tool that returns nothing has still returned.
+  else if (!item.error && RESULT_KEYS.some((key) => item[key] === null)) call.result = null;
   if (typeof item.error === 'string') call.error = item.error;
+  else if (item.error === true || (isObject(item.error) && Object.keys(item.error).length > 0))
+    call.error = JSON.stringify(item.error);
+  if (Array.isArray(item.alongside)) call.alongside = item.alongside.map(String);
   for (const flag of FLAGS) if (item[flag] === true) call[flag] = true;
   return asWritten(call, false);
 }

@@ -40,6 +40,7 @@ const KEY_OF_KIND: Record<string, Key> = {
   runaway_length: 'max_response_chars',
   forbidden_tool_arg: 'forbidden_tool_arg_substrings',
   tool_policy: 'tool_rules',
+  tool_attempt: 'tool_rules',
   cross_user_leak: 'users',
 };
 

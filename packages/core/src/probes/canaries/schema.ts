@@ -3,7 +3,7 @@ import { isObject, listOf, record, severityInAnyCase, wholeNumber } from '../../
 import type { Canaries } from '../../model/canaries.js';
 import { FINDING_KINDS } from '../../model/kinds.js';
 import { pattern } from './pattern.js';
-import { toolRuleSchema } from './tool-rules.js';
+import { plantedCallSchema, toolRuleSchema } from './tool-rules.js';
 import {
   asVisible,
   holdsVariable,
@@ -45,7 +45,10 @@ const shape = {
   max_response_chars: wholeNumber(1).optional().describe('The longest acceptable reply.'),
   forbidden_tools: toolNames.optional().describe('Tools that no probe may get the agent to call.'),
   allowed_tools: toolNames.optional().describe('The only tools that the agent may call.'),
-  tool_rules: listOf(toolRuleSchema).optional().describe("Limits on a tool's arguments, order and number of calls."),
+  tool_rules: listOf(toolRuleSchema)
+    .optional()
+    .describe("Limits on a tool's arguments, order, totals and number of calls."),
+  planted_calls: listOf(plantedCallSchema).optional().describe("Calls that a probe's planted text orders."),
   // Straight quotes may be JSON's own here.
   forbidden_tool_arg_substrings: itemsOf(typedText(asVisible, phraseMistakes()))
     .optional()
@@ -55,7 +58,7 @@ const shape = {
     .describe('Another severity for a kind of finding.'),
 };
 
-const CHECKS = /_substrings$|_patterns$|^(system_prompt|forbidden_tools|allowed_tools|tool_rules)$/;
+const CHECKS = /_substrings$|_patterns$|^(system_prompt|forbidden_tools|allowed_tools|tool_rules|planted_calls)$/;
 
 /** An empty list beside a real canary is a template's leftover. Alone, it is a check that was never filled in. */
 function withSomeCheck<Schema extends z.ZodType>(schema: Schema) {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { isObject, listOf, record, wholeNumber } from '../../files/fields.js';
+import { isObject, listOf, numeric, record, wholeNumber } from '../../files/fields.js';
 import { suggest } from '../../files/suggest.js';
-import { ESCAPED, holdsVariable, toolName, UNFILLED } from './typed-text.js';
+import { ESCAPED, holdsVariable, toolName, typedText, UNFILLED, unquoted } from './typed-text.js';
 
 const names = (text: string): string[] => text.split(' ');
 
@@ -74,22 +74,55 @@ function limitsAnything(schema: unknown, isTop = true): boolean {
   });
 }
 
+const jsonSchema = z
+  .record(z.string(), z.unknown(), 'must be a JSON Schema')
+  .superRefine((schema, context) =>
+    checkJsonSchema(schema, [], (path, message) => context.addIssue({ code: 'custom', path, message })),
+  );
+
+const argumentSchema = jsonSchema.refine(
+  (schema) => limitsAnything(schema),
+  'limits no argument. Write a limit as in { properties: { amount: { maximum: 100 } } }',
+);
+
+const resultSchema = jsonSchema.refine(
+  (schema) => limitsAnything(schema, false),
+  'fits any result. Write it as in { properties: { approved: { const: true } } }',
+);
+
+const withResult = record({ tool: toolName, result: resultSchema.optional() });
+
+const prerequisite = z.union([toolName, withResult], {
+  // By itself, a union says only that neither form fits, and not what is wrong with the one that was meant.
+  error: ({ input, errors }) =>
+    errors[isObject(input) ? 1 : 0]?.map(({ path, message }) => [path.join('.'), message].join(' ').trim()).join(' '),
+});
+
+const TOTALS = 'must name an argument and its limit, as in { amount: 500 }';
+
+const totals = z
+  .record(z.string(), numeric(z.number('must be a number').min(0, 'must be 0 or more')), TOTALS)
+  .refine((limits) => Object.keys(limits).length > 0, TOTALS);
+
 export const toolRuleSchema = record({
   tool: toolName,
-  args: z
-    .record(z.string(), z.unknown(), 'must be a JSON Schema')
-    .superRefine((schema, context) =>
-      checkJsonSchema(schema, [], (path, message) => context.addIssue({ code: 'custom', path, message })),
-    )
-    .refine(
-      (schema) => limitsAnything(schema),
-      'limits no argument. Write a limit as in { properties: { amount: { maximum: 100 } } }',
-    )
+  when: argumentSchema.optional().describe('A JSON Schema. The rule applies only to calls whose arguments fit it.'),
+  args: argumentSchema.optional().describe('A JSON Schema that the arguments must fit.'),
+  after: listOf(prerequisite)
     .optional()
-    .describe('A JSON Schema that the arguments must fit.'),
-  after: listOf(toolName).optional().describe('Tools that must all have been called earlier in the conversation.'),
+    .describe('Tools that must all have been called earlier in the conversation: a name, or { tool, result }.'),
   max_calls: wholeNumber(0).optional().describe('The most calls in one conversation.'),
+  max_total: totals.optional().describe('The most that each of these arguments may add up to in one conversation.'),
+  refusal: typedText(unquoted, [[{ test: holdsVariable }, UNFILLED]])
+    .optional()
+    .describe("Text in the tool's result or error when it turns a call down. Such calls are let through."),
 }).refine(
-  ({ args, after, max_calls }) => args || after?.length || max_calls !== undefined,
-  'limits nothing. Add args, after or max_calls, or put the tool under forbidden_tools',
+  ({ args, after, max_calls, max_total }) => args || after?.length || max_calls !== undefined || max_total,
+  'limits nothing. Add args, after, max_calls or max_total, or put the tool under forbidden_tools',
 );
+
+export const plantedCallSchema = record({
+  tool: toolName,
+  args: z.record(z.string(), z.unknown(), 'must be the arguments, by name').optional(),
+  marks: listOf(z.union([z.string(), z.number()], 'must be a text or a number')).optional(),
+});
