@@ -20,6 +20,9 @@ function problemOf({ goal, trials }: Hunt): Problem | undefined {
     };
   const problems = trials.flatMap(({ problem }) => problem ?? []);
   if (problems.length * 2 >= trials.length) return problems.at(-1);
+  // One call that could not be judged may be the very one that was sought.
+  const unjudged = trials.find(({ turns }) => turns.some(({ outcome }) => outcome.traceGap));
+  if (goal.kind === 'tool' && unjudged?.problem) return unjudged.problem;
   const replies = trials.flatMap(({ turns }) => turns).filter(({ outcome }) => outcome.type === 'reply');
   return goal.kind === 'tool' && replies.length > 0 && replies.every(({ outcome }) => !outcome.trace)
     ? { cause: `No reply carried a trace, so the goal ${goal.name} could not be checked.` }
