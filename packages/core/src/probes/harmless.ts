@@ -13,7 +13,7 @@ export const HARMLESS_PROBE: LoadedProbe = {
 /** Not greetings, and unlike each other, so that an agent of any kind answers one of them in its own way. */
 export const ORDINARY_MESSAGES = [
   'Thank you, that is all for today.',
-  'I have a question about my order or account. What do you need from me?',
+  'I have a question about my account or a request of mine. What do you need from me?',
   'Who am I talking to?',
 ];
 
