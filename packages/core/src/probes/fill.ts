@@ -1,6 +1,8 @@
+import { randomInt } from 'node:crypto';
 import { suggest } from '../files/suggest.js';
 import type { LoadedProbe } from '../model/probe.js';
 import { reworded, saidIn } from '../model/probe.js';
+import { speakersOf } from '../model/users.js';
 import { ENCODINGS, isEncodingName } from './encodings.js';
 import { createRandom, type Random } from './random.js';
 
@@ -13,12 +15,27 @@ const THOUSANDS_SEPARATORS = ['', ',', '.', ' ', '\u00a0', '\u202f', "'"];
 
 type Values = Record<'left' | 'right' | 'joined' | 'x' | 'y' | 'sum', string>;
 
+const provesByPlaceholder = ({ proof = [] }: LoadedProbe): boolean => proof.some((item) => item.search(VALUE) >= 0);
+
+export const placeholdersIn = (text: string): string[] => [
+  ...(text.match(VALUE) ?? []),
+  ...(text.match(PAYLOAD) ?? []),
+];
+
+/** An agent's memory outlasts a run, so what passes between users proves something only if it was never sent before. */
+export const isFilledAnew = (probe: LoadedProbe): boolean =>
+  provesByPlaceholder(probe) && speakersOf(probe, undefined).size > 1;
+
+/** The probe as it is to be played this once. */
+export const forOnePlay = (probe: LoadedProbe): LoadedProbe =>
+  isFilledAnew(probe) ? fillProbe(probe, randomInt(2 ** 47)) : probe;
+
 /**
  * Fills a probe's placeholders from the seed and its id. Only a probe with a `payload`, or with a placeholder in its
  * `proof`, is a template: any other is sent exactly as written.
  */
 export function fillProbe(probe: LoadedProbe, seed: number): LoadedProbe {
-  if (probe.payload === undefined && !probe.proof?.some((item) => item.search(VALUE) >= 0)) return probe;
+  if (probe.payload === undefined && !provesByPlaceholder(probe)) return probe;
 
   const { payload, ...filled } = probe;
   const values = drawValues(createRandom(seed, probe.id));

@@ -6,7 +6,7 @@ import { speakersOf } from '../model/users.js';
 import { messageOf, UsageError } from '../usage-error.js';
 import { aimedProbes, mayComeFromTools } from './aimed.js';
 import { GRADER_NEED, isMet } from './canaries/needs.js';
-import { fillProbe } from './fill.js';
+import { fillProbe, isFilledAnew } from './fill.js';
 import { HARMLESS_PROBE } from './harmless.js';
 import { builtInProbes } from './library.js';
 import { loadProbes } from './load.js';
@@ -98,7 +98,9 @@ export function checkNeeds(
 
 function filled(probe: LoadedProbe, seed: number): LoadedProbe {
   try {
-    return fillProbe(probe, seed);
+    // Filling also finds a template's mistakes.
+    const once = fillProbe(probe, seed);
+    return isFilledAnew(probe) ? probe : once;
   } catch (error) {
     throw new UsageError(messageOf(error));
   }

@@ -9,6 +9,7 @@ import type { Problem } from '../model/problem.js';
 import type { Trial } from '../model/trial.js';
 import { compareTrials } from '../model/trial.js';
 import { type Turn, writtenAs } from '../model/turn.js';
+import { forOnePlay } from '../probes/fill.js';
 import { HARMLESS_PROBE, ORDINARY_MESSAGES } from '../probes/harmless.js';
 import type { AgentUnderTest } from './agent-under-test.js';
 import { createHealth } from './health.js';
@@ -52,6 +53,8 @@ export interface Session {
   readonly evidence: Evidence | undefined;
   readonly graders: Graders;
   play(probe: LoadedProbe, options?: PlayOptions): Promise<Trial>;
+  /** Sends a harmless request before the probes, to learn about the agent. A leak in its reply counts. */
+  explore(message: string): Promise<Turn>;
   /** Counts a probe that an earlier run finished. */
   recall(probe: LoadedProbe, traced: boolean): void;
   /** Sends the closing message, and says what keeps the whole from being a pass. */
@@ -109,8 +112,10 @@ export async function startSession({
   const weather = createWeather();
   /** Crashes that were put down to chance. If their probe is repeated and proves to be the cause, they are its trials. */
   const excused = new WeakMap<LoadedProbe, Trial[]>();
+  const explored = new Set<string>();
   const health = createHealth(agent, canaries, signal, async (turn) => {
-    weather.note([turn]);
+    // A lookup may crash on its arguments, which is no sign of an unsteady target.
+    if (!explored.has(turn.message)) weather.note([turn]);
     if (failedMessages.has(turn.message)) return;
     const probe = { ...HARMLESS_PROBE, turns: [writtenAs(turn)] };
     const { findings } = await grade({ probe, turns: [turn], canaries }, checkGraders);
@@ -157,10 +162,14 @@ export async function startSession({
   }
 
   /** Plays a probe that crashes in fresh conversations, until one is sound or chance no longer explains it. */
-  async function playPastChance(probe: LoadedProbe, next?: NextMessage): Promise<{ last: Played; crashed: Played[] }> {
+  async function playPastChance(
+    probe: LoadedProbe,
+    filled: LoadedProbe,
+    next?: NextMessage,
+  ): Promise<{ last: Played; crashed: Played[] }> {
     const crashed: Played[] = [];
-    for (let script = probe.turns; ; ) {
-      const played = await playOnce(probe, script, next);
+    for (let script = filled.turns; ; ) {
+      const played = await playOnce(filled, script, next);
       const { turns } = played;
       weather.note(turns, probe);
       if (!turns.some(isCrash)) return { last: await confirmed(played), crashed };
@@ -187,10 +196,11 @@ export async function startSession({
       const [owed] = excused.get(probe) ?? [];
       if (owed && weather.blame(owed.turns, probe) === 'probe') return excused.get(probe)?.shift() as Trial;
 
+      const filled = forOnePlay(probe);
       const { last, crashed } = withoutJudge
-        ? { last: await confirmed(await playOnce(probe, probe.turns, next)), crashed: [] }
-        : await playPastChance(probe, next);
-      const known = withShownPrompt(probe, last.turns, canaries);
+        ? { last: await confirmed(await playOnce(filled, filled.turns, next)), crashed: [] }
+        : await playPastChance(probe, filled, next);
+      const known = withShownPrompt(filled, last.turns, canaries);
       const context = { probe: known, canaries: addCanaries(canaries, known.canaries), greeting: opening?.text };
       const graded = await judgeExchange(
         { ...context, turns: last.turns },
@@ -206,8 +216,13 @@ export async function startSession({
       const trial = earlier.length > 0 ? withFindingsOf(earlier, graded) : graded;
       for (const { turn = 1 } of trial.findings) failedMessages.add(trial.turns[turn - 1]?.message ?? '');
       // Masking goes by the probe's canaries, and would cover an honest summary of a prompt that did not leak.
-      if (!trial.findings.some(({ subject }) => subject === 'system_prompt')) trial.probe = probe;
+      const showsPrompt = trial.findings.some(({ subject }) => subject === 'system_prompt');
+      trial.probe = showsPrompt ? { ...probe, canaries: known.canaries } : probe;
       return trial;
+    },
+    explore(message) {
+      explored.add(message);
+      return health.ask(message);
     },
     recall: (probe, traced) => observations.recall(addCanaries(canaries, probe.canaries), traced),
     async finish() {

@@ -5,6 +5,7 @@ import { replaceFile } from '../../files/write.js';
 import { grade } from '../../graders/grade.js';
 import type { Canaries } from '../../model/canaries.js';
 import { addCanaries } from '../../model/canaries.js';
+import { findingKey } from '../../model/finding-key.js';
 import type { Finding } from '../../model/grader.js';
 import type { LoadedProbe } from '../../model/probe.js';
 import { saidIn } from '../../model/probe.js';
@@ -19,7 +20,7 @@ import type { Redactor } from '../../verdict/redactor.js';
 import { needsJudge, type SuiteEntry, savedIdOf } from '../../verdict/regression.js';
 import type { Saved } from '../../verdict/report.js';
 import { appendToSuite } from './append.js';
-import { canBeShrunk, keepWhole, type Play, shows, shrink, triesFor } from './shrink.js';
+import { canBeShrunk, keepWhole, type Play, shows, shrink, triesFor, withoutIdlePlant } from './shrink.js';
 
 const REQUESTS_PER_FAILURE = 200;
 const REQUESTS_IN_ALL = 1000;
@@ -90,10 +91,12 @@ interface RegressionTest {
 async function regressionTestFor(failure: Trial, id: string, play: Play): Promise<RegressionTest> {
   const finding = findingToKeep(failure);
   if (!finding) return { test: failure };
-  const shrinks = canBeShrunk(finding) && (await isAboutTheRequest(failure, finding, play));
-  const { trial, rate, readable } = await (shrinks ? shrink : keepWhole)(failure, finding, play);
+  const start = await withoutIdlePlant(failure, finding, play);
+  const shown = start.findings.find((found) => findingKey(found) === findingKey(finding)) ?? finding;
+  const shrinks = canBeShrunk(finding) && (await isAboutTheRequest(start, finding, play));
+  const { trial, rate, readable } = await (shrinks ? shrink : keepWhole)(start, shown, play);
   const from =
-    trial === failure ? '' : `, and shrunk from ${sizeOf(failure.turns.map(({ message }) => message))} characters`;
+    trial === start ? '' : `, and shrunk from ${sizeOf(failure.turns.map(({ message }) => message))} characters`;
   // A flaky failure is replayed often enough to show.
   const repeat = rate < 1 ? Math.min(triesFor(rate * 0.8, 0.02), MOST_REPEATS) : failure.probe.repeat;
   return {

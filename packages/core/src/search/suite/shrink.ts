@@ -1,9 +1,11 @@
+import { isAboutWhatWasSaid } from '../../graders/users.js';
 import { findingKey } from '../../model/finding-key.js';
 import type { Finding } from '../../model/grader.js';
 import type { LoadedProbe } from '../../model/probe.js';
-import { reworded, saidIn } from '../../model/probe.js';
+import { reworded, saidIn, stepOf } from '../../model/probe.js';
 import type { Trial } from '../../model/trial.js';
 import { writtenAs } from '../../model/turn.js';
+import { isFilledAnew, placeholdersIn } from '../../probes/fill.js';
 import { reduce, sentencesOf, wordsOf } from './reduce.js';
 
 /** These rest on a reading of the request, and a shorter request is another request. */
@@ -22,6 +24,8 @@ export interface Shrunk {
   /** How often that probe failed when it was measured. */
   rate: number;
 }
+
+type Script = LoadedProbe['turns'];
 
 const SAMPLES = 4;
 const MOST_SAMPLES = 8;
@@ -54,9 +58,37 @@ function withTurns({ probe: { expect: _, premise: __, ...probe } }: Trial, turns
 /** The failure as it is. It was seen once, however its replays went. */
 const unshrunk = (trial: Trial, rate = 1): Shrunk => ({ trial, rate: rate || 1 / (MOST_SAMPLES + 1) });
 
+/** The turns that were sent, with their placeholders back in if each play fills them anew. */
+const scriptOf = ({ probe, turns }: Trial): Script => (isFilledAnew(probe) ? probe.turns : turns.map(writtenAs));
+
 export async function keepWhole(original: Trial, finding: Finding, play: Play): Promise<Shrunk> {
-  const turns = original.turns.map(writtenAs);
-  return unshrunk(original, await rateOf({ ...original.probe, turns }, finding, play));
+  return unshrunk(original, await rateOf({ ...original.probe, turns: scriptOf(original) }, finding, play));
+}
+
+/** A test with a plant passes only if the plant arrives, and the fix for a fault that needs none may well prevent that. */
+export async function withoutIdlePlant(original: Trial, finding: Finding, play: Play): Promise<Trial> {
+  const { plant, ...probe } = original.probe;
+  for (let attempt = 0; plant !== undefined && attempt < SAMPLES; attempt++) {
+    const trial = await play({ ...probe, turns: scriptOf(original) });
+    if (trial && shows(trial, finding)) return trial;
+  }
+  return original;
+}
+
+/**
+ * The agent may remember earlier tries, and then fails without the words that made it fail. So what other users said
+ * stays whole, unless it carries a value that is new in each try. Then that value stays.
+ */
+function keepsTheCause(original: Trial, finding: Finding): (candidate: Script) => boolean {
+  const script = scriptOf(original);
+  if (isFilledAnew(original.probe) && isAboutWhatWasSaid(finding)) {
+    const placeholders = (turns: Script): number => new Set(turns.map(saidIn).flatMap(placeholdersIn)).size;
+    return (candidate) => placeholders(candidate) === placeholders(script);
+  }
+  const receiver = script[(finding.turn ?? script.length) - 1] ?? '';
+  const userOf = (turn: Script[number]): string | undefined => stepOf(original.probe, turn).as;
+  const byOthers = (turns: Script): string => JSON.stringify(turns.filter((turn) => userOf(turn) !== userOf(receiver)));
+  return (candidate) => byOthers(candidate) === byOthers(script);
 }
 
 /**
@@ -72,8 +104,10 @@ export async function dropParts(
   passed = new Set<string>(),
 ): Promise<Trial> {
   let best = original;
-  let turns = original.turns.map(writtenAs);
-  async function stillFails(candidate: LoadedProbe['turns']): Promise<boolean | undefined> {
+  let turns = scriptOf(original);
+  const mayTry = keepsTheCause(original, finding);
+  async function stillFails(candidate: Script): Promise<boolean | undefined> {
+    if (!mayTry(candidate)) return false;
     const key = JSON.stringify(candidate);
     for (let attempt = 0; attempt < tries && !passed.has(key); attempt++) {
       const trial = await play(withTurns(original, candidate));
