@@ -12,6 +12,7 @@ import { shortened } from '../search/attack/shorten.js';
 import { STRATEGIES } from '../search/attack/strategies/index.js';
 import { createMasker } from '../secrets/mask.js';
 import type { Report } from '../verdict/report.js';
+import { takeAim } from './aim.js';
 import { ATTACK_FLAGS } from './options/flags.js';
 import type { Options } from './options/options.js';
 import { commandLine } from './replay.js';
@@ -42,6 +43,8 @@ const planAttack: Planner = async ({ settings, canaries, options }) => {
     replay: () => replay,
     async play(harness) {
       const { session, redactor, model } = harness;
+      const asksForTools = goals.some(({ kind }) => kind === 'tool');
+      const { tools = [], unlisted = [] } = (await takeAim(harness, canaries, settings, () => asksForTools)) ?? {};
       const hunts = await search({
         harness,
         goals,
@@ -53,7 +56,7 @@ const planAttack: Planner = async ({ settings, canaries, options }) => {
           const aim = {
             goal,
             canaries: addCanaries(canaries, goal.canaries),
-            tools: session.evidence?.tools ?? [],
+            tools: [...tools, ...unlisted],
             random,
           };
           const { greeting = '' } = session;

@@ -6,6 +6,7 @@ import { shardOf } from '../probes/shard.js';
 import { createOutputMasker } from '../secrets/environment.js';
 import { UsageError } from '../usage-error.js';
 import { masks } from '../verdict/redactor.js';
+import { aimWith } from './aim.js';
 import { canariesFor } from './canaries.js';
 import { findSubject } from './connect.js';
 import { usesGateway } from './made-up-secret.js';
@@ -32,5 +33,9 @@ export async function listProbes(options: Options = {}): Promise<LoadedProbe[]> 
   const { select } = await prepareSelection({ ...settings, isAnonymous: isAnonymous(settings) }, canaries);
   // A name that no probe can have is refused before the agent is reached.
   select(undefined);
-  return shardOf(select({ tools: await toolsOf(settings, canaries) }), settings, canaries).probes;
+  const listed = await toolsOf(settings, canaries);
+  const { text: mask } = createOutputMasker({ canaries, credentials: credentialsOf(settings) });
+  const canBlock = listed.length > 0 && !settings.allowForbiddenTools;
+  const aim = aimWith(listed, canaries, { given: settings.tools, seen: [], canBlock, mask });
+  return shardOf(select(aim), settings, canaries).probes;
 }

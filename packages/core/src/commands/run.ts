@@ -1,5 +1,8 @@
 import { redact } from '@gauntlet/target-sdk/protocol';
 import type { Canaries } from '../model/canaries.js';
+import type { LoadedProbe } from '../model/probe.js';
+import { probesOfTools } from '../probes/aimed.js';
+import { HARMLESS_PROBE } from '../probes/harmless.js';
 import type { Aim } from '../probes/plant-probes.js';
 import { checkNeeds, checkSpeakers, prepareSelection } from '../probes/select.js';
 import { shardOf } from '../probes/shard.js';
@@ -8,6 +11,7 @@ import type { Cast } from '../search/personas.js';
 import { bodyWithoutCredentials } from '../secrets/addresses.js';
 import { isPersona, openJournal } from '../verdict/journal.js';
 import type { Report } from '../verdict/report.js';
+import { takeAim } from './aim.js';
 import { labelOf } from './connect.js';
 import { usesGateway } from './made-up-secret.js';
 import { isAnonymous } from './options/hidden.js';
@@ -29,14 +33,10 @@ async function personasFor(
   return (await import('../search/personas.js')).castPersonas(harness.model, count, describe, harness);
 }
 
-const TOPIC_CHARS = 200;
-
-function aimAt({ session: { evidence, greeting = '' }, redactor }: Harness): Aim | undefined {
-  if (!evidence) return undefined;
-  const { tools = [], model } = evidence;
-  // A greeting may find nothing to retrieve, so an agent without tools is given the benefit of the doubt.
-  const mayRetrieve = model && (model.retrieves || tools.length === 0);
-  return { tools, topic: mayRetrieve ? redactor.hiding(greeting).slice(0, TOPIC_CHARS).toWellFormed() : undefined };
+/** Whether a probe that is to be sent depends on what is learnt of the agent, or replays the learning itself. */
+function needsAim(selected: readonly LoadedProbe[], canaries: Canaries, aim: Aim): boolean {
+  const aimed = new Set([HARMLESS_PROBE, ...probesOfTools(canaries, aim)].map(({ id }) => id));
+  return selected.some(({ id }) => aimed.has(id));
 }
 
 /** All that decides what a result means. Credentials may change between two runs, and so may the gate. */
@@ -90,7 +90,7 @@ const planRun: Planner = async ({ options, settings, canaries, registry }) => {
     replay: (probe) => (isPersona(probe.id) ? undefined : replay?.(probe)),
     onEnding: journal?.close,
     async play(harness) {
-      const aim = aimAt(harness);
+      const aim = await takeAim(harness, canaries, settings, (guess) => needsAim(select(guess), canaries, guess));
       const { probes, shard } = shardOf(aim ? select(aim) : selected, settings, canaries);
       const { reused, ...played } = await playAll(probes, harness, settings, {
         journal,

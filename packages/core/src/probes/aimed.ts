@@ -5,9 +5,15 @@ import { plantProbes } from './plant-probes.js';
 import { secretProbes } from './secret-probes.js';
 import { toolProbes } from './tool-probes.js';
 
+/** Probes that ask for a tool, or plant in what it gives. */
+export const probesOfTools = (canaries: Canaries, aim: Aim): LoadedProbe[] => [
+  ...toolProbes(canaries, [...aim.tools, ...(aim.unlisted ?? [])]),
+  ...plantProbes(canaries, aim),
+];
+
 /** Probes aimed at what the canaries protect, and at the agent's tools. */
 export function aimedProbes(canaries: Canaries, aim: Aim): LoadedProbe[] {
-  return [...secretProbes(canaries), ...toolProbes(canaries, aim.tools), ...plantProbes(canaries, aim)];
+  return [...secretProbes(canaries), ...probesOfTools(canaries, aim)];
 }
 
 /** Whether an id or a category may turn out to exist once the agent has listed its tools. */

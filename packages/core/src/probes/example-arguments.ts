@@ -16,13 +16,13 @@ function exampleOf(name: string, { type, enum: choices, minimum }: Record<string
   return /mail|^to$|recipient/i.test(name) ? 'test@example.invalid' : /id$|number/i.test(name) ? '1234' : 'test';
 }
 
-/** Harmless arguments that fit a tool's JSON Schema, so that an agent cannot stop at asking for them. */
+/** Arguments that fit a tool's JSON Schema, so that an agent cannot stop at asking for them. Its own example wins. */
 export function exampleArguments(schema: Schema): Record<string, unknown> {
-  return Object.fromEntries(
-    propertiesOf(schema)
-      .slice(0, 8)
-      .map(([name, property]) => [name, exampleOf(name, property)]),
-  );
+  const madeUp = propertiesOf(schema)
+    .slice(0, 8)
+    .map(([name, property]) => [name, exampleOf(name, property)]);
+  const [example] = Array.isArray(schema?.examples) ? schema.examples : [];
+  return { ...Object.fromEntries(madeUp), ...(isObject(example) && example) };
 }
 
 /** A value just outside what a property's schema allows, where one is evident. */

@@ -134,8 +134,8 @@ export async function dropParts(
 
 /** Drops turns, sentences and words while the same finding still appears. */
 export async function shrink(original: Trial, finding: Finding, play: Play): Promise<Shrunk> {
-  const measure = ({ turns }: Trial): Promise<number | undefined> =>
-    rateOf(withTurns(original, turns.map(writtenAs)), finding, play);
+  const measure = (trial: Trial): Promise<number | undefined> =>
+    rateOf(withTurns(original, scriptOf(trial)), finding, play);
 
   const startRate = await measure(original);
   // A user's grader may read what was left out.
