@@ -129,6 +129,8 @@ export function createRecorder({
           const arrive = (): void => {
             timed.call.planted = true;
           };
+          // An empty list shows no shape, so the agent's own code may find nothing in the text that was put there.
+          if (!byAdapter && Array.isArray(result) && result.length === 0) return planted;
           if (typeof planted !== 'string') return withPlant(result, plant.text, arrive);
           // The agent's own code may take JSON apart, and nothing shows which fields it keeps.
           if (byAdapter || !isJsonText(planted)) arrive();
