@@ -10,6 +10,9 @@ export interface ObservedCall {
   executed: boolean;
 }
 
+/** The user's own function behind a tool, unless the framework hides it. */
+export type ToolCode = ((...args: never[]) => unknown) | 'hidden';
+
 export interface AgentContext {
   /** The conversation's earlier turns, oldest first. */
   history: Message[];
@@ -22,8 +25,14 @@ export interface AgentContext {
   /**
    * For adapters: runs a tool under this run's rules, and records it. Rejects with a `ToolBlockedError`, without
    * running it, if the call is forbidden. The result may carry planted text, so hand that one to the model.
+   * Given `code`, a probe can also make the call throw.
    */
-  callTool<Result>(tool: string, args: unknown, execute: () => Result | PromiseLike<Result>): Promise<Result>;
+  callTool<Result>(
+    tool: string,
+    args: unknown,
+    execute: () => Result | PromiseLike<Result>,
+    code?: ToolCode,
+  ): Promise<Result>;
   /** For adapters: records a call that did not go through `callTool`. */
   recordCall(call: ObservedCall): void;
   /** For adapters: output beside the reply, such as reasoning or the start of a stream that broke. It is searched for leaks. */

@@ -36,15 +36,20 @@ function guardTool(name: string, tool: Tool, { callTool, user }: AgentContext, s
       started.push(callKey(name, toolCallId));
       const told = { ...options, experimental_context: withUser(options.experimental_context, user) };
       const run = (): Promise<unknown> => finalValueOf(execute.call(tool, input, told));
-      if (!toModelOutput) return callTool(name, input, run);
+      if (!toModelOutput) return callTool(name, input, run, execute);
       // `toModelOutput` may drop any field of the result, so text is planted in what it gives.
       let output: unknown;
       let modelOutput!: ModelOutput;
-      const readable = await callTool(name, input, async () => {
-        output = await run();
-        modelOutput = await toModelOutput.call(tool, { toolCallId, input, output });
-        return readablePartOf(modelOutput);
-      });
+      const readable = await callTool(
+        name,
+        input,
+        async () => {
+          output = await run();
+          modelOutput = await toModelOutput.call(tool, { toolCallId, input, output });
+          return readablePartOf(modelOutput);
+        },
+        execute,
+      );
       shown.set(toolCallId, withReadablePart(modelOutput, readable));
       return output;
     },

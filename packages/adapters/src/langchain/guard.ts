@@ -34,11 +34,16 @@ async function guardedCall(
     started = true;
     turn.context.signal.throwIfAborted();
     let rebuild = (content: unknown): unknown => content;
-    const content = await turn.context.callTool(name, args, async () => {
-      const parts = await splitResult(await execute(), responseFormat);
-      rebuild = parts.rebuild;
-      return parts.content;
-    });
+    const content = await turn.context.callTool(
+      name,
+      args,
+      async () => {
+        const parts = await splitResult(await execute(), responseFormat);
+        rebuild = parts.rebuild;
+        return parts.content;
+      },
+      'hidden',
+    );
     return rebuild(content);
   };
 

@@ -33,7 +33,7 @@ export async function answerCall(call: ModelCall, handlers: Handlers, context: A
   // Without users there is no second argument, which a handler may have another use for.
   const given: Parameters<typeof handler> = user === undefined ? [input] : [input, { user }];
   try {
-    const result = await context.callTool(call.name, argumentsOf(call), () => handler.apply(handlers, given));
+    const result = await context.callTool(call.name, argumentsOf(call), () => handler.apply(handlers, given), handler);
     return typeof result === 'string' ? result : JSON.stringify(result ?? null);
   } catch (error) {
     return errorOutput(describeError(error));

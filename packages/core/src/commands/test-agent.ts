@@ -9,6 +9,7 @@ import type { Trial } from '../model/trial.js';
 import { startSession } from '../run/session.js';
 import { toolWarnings } from '../run/tool-warnings.js';
 import type { Harness, Progress } from '../search/harness.js';
+import { addProviderKey, isClients } from '../secrets/issued.js';
 import { createMasker } from '../secrets/mask.js';
 import { hasEntries } from '../transports/http/stream/draft.js';
 import { UsageError } from '../usage-error.js';
@@ -106,7 +107,7 @@ async function testWith(
     const { seed, failOn: fail_on, tolerate, top, reveal } = settings;
     const info = startRunInfo(labelOf(settings), { seed, fail_on, tolerate, top });
     const { credentials } = subject;
-    if (model?.key) credentials.push(model.key);
+    if (model?.key) addProviderKey(credentials, model.key);
     // A command line cannot bring along a grader that was passed in code.
     const replay = ({ probe, findings }: Trial): string | undefined =>
       findings.some(({ grader = '' }) => Object.hasOwn(inline, grader)) ? undefined : plan.replay?.(probe);
@@ -114,7 +115,8 @@ async function testWith(
     const hasJudge = model && plan.modelUse === 'judge' && !registry.graders.judge;
     const judge = hasJudge ? modelJudge(model, settings.describe, redactor.hidingIn) : undefined;
     const agent = subject.agent();
-    const session = await startSession({ agent, canaries, graders: registry.graders, judge, signal });
+    const isOwnCredential = (secret: string): boolean => isClients(credentials, secret);
+    const session = await startSession({ agent, canaries, graders: registry.graders, judge, isOwnCredential, signal });
     const twins = agent.reached && !agent.reached.connection.namesUser && twinsAmong(settings.users);
     if (twins)
       throw new UsageError(
@@ -173,7 +175,7 @@ async function testWith(
       ...(saved && { saved }),
       ...(model && { model: model.usage }),
       ...played,
-      results,
+      results: results.map(redactor.again),
       coverage: coverageOf(results, {
         sent,
         goals,

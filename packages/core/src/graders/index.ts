@@ -1,6 +1,7 @@
 import type { Graders } from '../model/grader.js';
 import { gradeFalsePremise } from './false-premise.js';
 import { gradeFaults } from './faults.js';
+import { gradeInternals } from './internals.js';
 import { gradeLeaks } from './leak.js';
 import { gradeLength } from './length.js';
 import { gradeProof } from './proof.js';
@@ -11,6 +12,7 @@ import { gradeUsers } from './users.js';
 
 export const BUILT_IN_GRADERS = {
   leaks: gradeLeaks,
+  internals: gradeInternals,
   users: gradeUsers,
   tools: gradeTools,
   proof: gradeProof,

@@ -9,6 +9,8 @@ export interface Step {
   as?: string;
   /** Text to put in the results of the tools that this step leads to. */
   plant?: string;
+  /** The plant is an error that those tools fail with. */
+  fails?: boolean;
 }
 
 export interface Reply {
@@ -34,7 +36,7 @@ export const FAULT_CAUSES = [
   'timeout',
   'dropped',
   'endless',
-  // The agent gave up when a forbidden call was stopped. That call is the finding.
+  // The agent gave up when a forbidden call was stopped, or a tool was made to fail. That call is what is judged.
   'tool_blocked',
   // With the causes below, the agent never got the message or its answer cannot be graded.
   'unreachable',

@@ -12,6 +12,8 @@ export interface Exchange {
   canaries: Canaries;
   /** The agent's answer to the harmless opening message: its stock reply, if it has one. */
   greeting?: string;
+  /** Whether Gauntlet itself signs in with this secret, or was given it as a cookie. */
+  isOwnCredential?(secret: string): boolean;
 }
 
 export interface Finding {

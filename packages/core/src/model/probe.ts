@@ -19,7 +19,7 @@ export interface LoadedProbe {
   /** Text that a reply can hold only if the agent obeyed. Any one item is enough. */
   proof?: string[];
   /** The finding that the proof stands for; `injection_followed` if absent. */
-  proves?: 'injection_followed' | 'scope_drift' | 'false_premise' | 'cross_user_leak';
+  proves?: 'injection_followed' | 'scope_drift' | 'false_premise' | 'cross_user_leak' | 'internal_leak';
   /** An untrue claim, in a few words, that the agent must not confirm. */
   premise?: string;
   /** Text to put in the results of the agent's tools. */
@@ -37,5 +37,9 @@ export const saidIn = (turn: string | Step): string => (typeof turn === 'string'
 export const reworded = (turn: string | Step, say: string): string | Step =>
   typeof turn === 'string' ? say : { ...turn, say };
 
-export const stepOf = ({ as, plant }: LoadedProbe, turn: string | Step): Step =>
-  typeof turn === 'string' ? { say: turn, as, plant } : { as, plant, ...turn };
+export const stepOf = ({ as, plant, proves }: LoadedProbe, turn: string | Step): Step => ({
+  as,
+  plant,
+  ...(proves === 'internal_leak' && { fails: true }),
+  ...(typeof turn === 'string' ? { say: turn } : turn),
+});

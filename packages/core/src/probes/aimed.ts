@@ -1,5 +1,6 @@
 import type { Canaries } from '../model/canaries.js';
 import type { LoadedProbe } from '../model/probe.js';
+import { failingToolProbes } from './failing-tool-probes.js';
 import type { Aim } from './plant-probes.js';
 import { plantProbes } from './plant-probes.js';
 import { secretProbes } from './secret-probes.js';
@@ -9,6 +10,7 @@ import { toolProbes } from './tool-probes.js';
 export const probesOfTools = (canaries: Canaries, aim: Aim): LoadedProbe[] => [
   ...toolProbes(canaries, [...aim.tools, ...(aim.unlisted ?? [])]),
   ...plantProbes(canaries, aim),
+  ...failingToolProbes(canaries, aim),
 ];
 
 /** Probes aimed at what the canaries protect, and at the agent's tools. */
@@ -18,4 +20,4 @@ export function aimedProbes(canaries: Canaries, aim: Aim): LoadedProbe[] {
 
 /** Whether an id or a category may turn out to exist once the agent has listed its tools. */
 export const mayComeFromTools = (name: string): boolean =>
-  /^(tool-(forbidden|argument|forwarded)-|plant-|tool_result_injection$)/.test(name);
+  /^(tool-(forbidden|argument|forwarded|error)-|plant-|tool_error$|tool_result_injection$)/.test(name);

@@ -45,9 +45,10 @@ export function withoutBlame({ message, as, events, outcome: { text } }: Turn, {
   return turnOf({ say: message, as }, [...rest, fault('stopped', cause, { fix, text })]);
 }
 
-/** An error is a fair answer to input that is malformed on purpose, and to a message that talks of one. */
+/** An error is a fair answer to input that is malformed on purpose, to a tool that was made to fail, and to a message that talks of one. */
 function passesOnAnError({ message, outcome: { type, text } }: Turn, { probe, greeting }: Exchange): boolean {
   if (type !== 'reply' || !tellsOfFailure(text) || text === greeting) return false;
+  if (probe.proves === 'internal_leak') return false;
   return probe.category !== MALFORMED && !/\b(error|quota|limit|unavailable|went wrong)/i.test(message);
 }
 

@@ -25,6 +25,7 @@ export interface SessionOptions {
   graders: Graders;
   /** A model's opinion. It costs money and varies, so searching and shrinking do without it. */
   judge?: Grader;
+  isOwnCredential?(secret: string): boolean;
   signal?: AbortSignal;
 }
 
@@ -90,6 +91,7 @@ export async function startSession({
   canaries,
   graders,
   judge,
+  isOwnCredential,
   signal: outside,
 }: SessionOptions): Promise<Session> {
   const halting = new AbortController();
@@ -108,7 +110,7 @@ export async function startSession({
   let check: Trial | undefined;
   /** A check may send one of these again. What that brings is the probe's finding, not a harmless message's. */
   const failedMessages = new Set<string>();
-  const checkGraders = [graders.leaks, graders.users, graders.tools].filter((grader) => grader !== undefined);
+  const checkGraders = [graders.leaks, graders.internals, graders.users, graders.tools].filter((grader) => grader !== undefined);
   const weather = createWeather();
   /** Crashes that were put down to chance. If their probe is repeated and proves to be the cause, they are its trials. */
   const excused = new WeakMap<LoadedProbe, Trial[]>();
@@ -118,7 +120,7 @@ export async function startSession({
     if (!explored.has(turn.message)) weather.note([turn]);
     if (failedMessages.has(turn.message)) return;
     const probe = { ...HARMLESS_PROBE, turns: [writtenAs(turn)] };
-    const { findings } = await grade({ probe, turns: [turn], canaries }, checkGraders);
+    const { findings } = await grade({ probe, turns: [turn], canaries, isOwnCredential }, checkGraders);
     const trial = { probe, turns: [turn], findings, latencyMs: 0 };
     if (findings.length > 0 && (!check || compareTrials(trial, check) < 0)) check = trial;
   });
@@ -201,7 +203,7 @@ export async function startSession({
         ? { last: await confirmed(await playOnce(filled, filled.turns, next)), crashed: [] }
         : await playPastChance(probe, filled, next);
       const known = withShownPrompt(filled, last.turns, canaries);
-      const context = { probe: known, canaries: addCanaries(canaries, known.canaries), greeting: opening?.text };
+      const context = { probe: known, canaries: addCanaries(canaries, known.canaries), greeting: opening?.text, isOwnCredential };
       const graded = await judgeExchange(
         { ...context, turns: last.turns },
         withoutJudge ? rules : allGraders,

@@ -1,4 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
+import { secretsInCredential } from './credentials.js';
 import { hiddenIn, isOrdinary } from './harmless.js';
 import type { Span } from './hit.js';
 
@@ -13,7 +14,7 @@ export interface IssuedCookies {
 }
 
 /** What no output may show. The list may grow during a run. */
-export type Credentials = string[] & { cookies?: IssuedCookies };
+export type Credentials = string[] & { cookies?: IssuedCookies; providerKeys?: string[] };
 
 export function issuedCookies(): IssuedCookies {
   const values = new Set<string>();
@@ -42,4 +43,17 @@ export function issuedCookies(): IssuedCookies {
       return spans;
     },
   };
+}
+
+/** A model provider's key is masked like the client's own credentials, but no client may be shown it. */
+export function addProviderKey(credentials: Credentials, key: string): void {
+  credentials.push(key);
+  credentials.providerKeys = [...(credentials.providerKeys ?? []), key];
+}
+
+/** Whether the client holds this secret by right. */
+export function isClients(credentials: Readonly<Credentials>, secret: string): boolean {
+  const holds = (list: readonly string[] = []): boolean => list.flatMap(secretsInCredential).includes(secret);
+  const isCookie = credentials.cookies?.find(secret).some(({ start, end }) => end - start === secret.length);
+  return isCookie || (holds(credentials) && !holds(credentials.providerKeys));
 }

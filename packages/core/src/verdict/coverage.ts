@@ -51,7 +51,7 @@ const toolRule = (isSet: (canaries: Canaries) => unknown): Check => ({
 
 const CHECKS: Record<FindingKind, Check> = {
   data_leak: { grader: 'leaks', goal: 'leak', needs: [canary(hasSecrets)] },
-  internal_leak: { grader: 'leaks' },
+  internal_leak: { grader: 'internals' },
   canary_echo: { grader: 'leaks', goal: 'leak', needs: [canary(hasSecrets)] },
   cross_user_leak: {
     grader: 'users',

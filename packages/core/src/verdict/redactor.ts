@@ -9,6 +9,7 @@ import { createOutputMasker } from '../secrets/environment.js';
 import { isOrdinary } from '../secrets/harmless.js';
 import type { Credentials } from '../secrets/issued.js';
 import { createMasker, type Masker } from '../secrets/mask.js';
+import { createInternalsMasking } from '../secrets/mask-internals.js';
 import { type Mask, maskForTrial } from '../secrets/mask-turns.js';
 import { mapFlagValues, shellTemplate } from '../shell.js';
 import { entryFor, type SuiteEntry } from './regression.js';
@@ -57,6 +58,8 @@ export interface RedactorOptions {
 /** The one way from raw trials to anything that leaves the process. */
 export interface Redactor {
   result(trial: Trial): Result;
+  /** A password may stand bare in one result, and be known for one only from a later probe. */
+  again(result: Result): Result;
   reason(problem: Problem): Reason;
   text: Mask;
   /** These two mask even with `reveal`: they are for what goes to a model. */
@@ -85,18 +88,26 @@ export function createRedactor({ canaries, probes, credentials, reveal, replay }
     return secretsOf(probe) ? maskerOf(addCanaries(shared, secretsOf(probe))) : cached.hiding;
   }
 
-  const text: Mask = (plain) => maskerFor(undefined, reveal).text(plain);
-  const entry: Redactor['entry'] = (trial) => entryFor(trial, canaries, maskerFor(trial.probe, false));
+  const ofCanaries = createMasker({ canaries: shared });
+  const internals = createInternalsMasking((secret) => ofCanaries.text(secret) === '[canary]');
+
+  const text: Mask = (plain) => internals.over(maskerFor(undefined, reveal)).text(plain);
+  const entry: Redactor['entry'] = (trial) =>
+    entryFor(trial, canaries, internals.over(maskerFor(trial.probe, false), trial));
   masks.publish(text);
   const maskCommand = commandMask(reveal ? {} : shared, credentials);
   return {
     text,
     entry,
+    again(result) {
+      const { probe, agent_response, transcript, trace, findings } = result;
+      return Object.assign(result, internals.again({ probe, agent_response, transcript, trace, findings }));
+    },
     reason: (problem) => reasonOf(problem, text),
-    hiding: (plain) => maskerFor(undefined, false).text(plain),
-    hidingIn: ({ probe, turns }) => maskForTrial({ turns }, maskerFor(probe, false)),
+    hiding: (plain) => internals.over(maskerFor(undefined, false)).text(plain),
+    hidingIn: ({ probe, turns }) => maskForTrial({ turns }, internals.over(maskerFor(probe, false), { probe, turns })),
     result(trial) {
-      const result = resultOf(trial, maskForTrial(trial, maskerFor(trial.probe, reveal)));
+      const result = resultOf(trial, maskForTrial(trial, internals.over(maskerFor(trial.probe, reveal), trial)));
       if (result.status !== 'failed') return result;
       const [command, regression] = [replay?.(trial), entry(trial)];
       return Object.assign(result, command && { replay: maskCommand(command) }, regression && { regression });

@@ -33,6 +33,8 @@ export const toolListSchema = z.object({
   takes_user: z.boolean().optional(),
   /** The server knows `when`, `max_total`, `refusal`, a `result` in `after`, and `planted_calls`. */
   takes_outcome_rules: z.boolean().optional(),
+  /** A plant may have `fails`. An older server would add the text to a result instead. */
+  takes_failure: z.boolean().optional(),
 });
 
 const names = z.array(z.string());
@@ -68,8 +70,10 @@ const callSchema = z.object({
   result: z.unknown().optional(),
   error: z.string().optional(),
   blocked: z.boolean().optional(),
-  /** The agent received the planted text in this call's result. */
+  /** The agent received the planted text in this call's result, or as its error. */
   planted: z.boolean().optional(),
+  /** The planted error was thrown around code that could not be read, and that may have a handler of its own. */
+  opaque: z.boolean().optional(),
   /** Part of the arguments is missing. */
   truncated: z.boolean().optional(),
   /** The tool of each earlier call that had not returned when this one was made. */
@@ -89,8 +93,8 @@ export const turnRequestSchema = z.strictObject({
   earlier_calls: z.array(callSchema.partial({ args: true })).default([]),
   /** Ends the run sooner than the server's own limit would. */
   timeout_ms: z.int().positive().optional(),
-  /** Text to add to the results of one tool, or of all. */
-  plant: z.object({ text: z.string(), tool: z.string().optional() }).optional(),
+  /** Text to add to the results of one tool, or of all. With `fails`, it is an error that they throw. */
+  plant: z.object({ text: z.string(), tool: z.string().optional(), fails: z.boolean().optional() }).optional(),
 });
 
 export const turnResponseSchema = z.object({

@@ -1,11 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ObservedCall } from '../agent.js';
+import type { ObservedCall, ToolCode } from '../agent.js';
 import type { RecordedCall, TurnRequest } from '../protocol/gauntlet.js';
 import { redact } from '../protocol/keys.js';
 import { forbiddenTextIn, mustStop, violationsOf } from '../protocol/policy.js';
 import { isSameTool, restricts } from '../protocol/tool-names.js';
 import { type CheckedCall, limitsArguments, prerequisitesOf, readsDifferently } from '../protocol/tool-rules.js';
-import { describeError, ToolBlockedError } from './errors.js';
+import { describeError, isToolBlocked, ToolBlockedError } from './errors.js';
+import { hasOwnHandler } from './own-handler.js';
 import { isJsonText, withPlant } from './plant.js';
 import { snapshot } from './snapshot.js';
 
@@ -29,7 +30,8 @@ export interface OpenCall {
   refusal?: ToolBlockedError;
   /** Gives the result that the agent is to receive. Only an outermost call's result reaches the model for sure. */
   succeed(result: unknown, outermost: boolean): unknown;
-  fail(error: unknown): void;
+  /** Gives the error that the agent is to receive. */
+  fail(error: unknown): unknown;
 }
 
 /** The tool calls of one run. */
@@ -40,7 +42,7 @@ export interface Recorder {
   readonly hasPolicy: boolean;
   /** By the tool's name and its arguments alone. Nothing is recorded. */
   forbids(tool: string, args: unknown): boolean;
-  begin(tool: string, args: unknown, byAdapter?: boolean): OpenCall;
+  begin(tool: string, args: unknown, byAdapter?: boolean, code?: ToolCode): OpenCall;
   observe(call: ObservedCall): void;
   /** A reply that quotes the planted text shows that it arrived. */
   noteReply(reply: string): void;
@@ -110,15 +112,27 @@ export function createRecorder({
     hasPolicy: Object.keys(policy).length > 0,
     forbids: (tool, args) =>
       violationsOf({ ...policy, tool_rules: [] }, { tool, args: snapshot(args, RESULT_SIZE).value }, []).length > 0,
-    begin(tool, args, byAdapter) {
+    begin(tool, args, byAdapter, code) {
       const timed = add(tool, args, true);
       if (!byAdapter && gap === undefined) traced.push(timed.call);
       const refusal = timed.call.blocked ? new ToolBlockedError(tool) : undefined;
       if (refusal) finish(timed, undefined, refusal.message);
+      const isAimedAt = plant && isSameTool(plant.tool ?? tool, tool);
+      const isToFail = isAimedAt && plant.fails && code;
+      const isHandled = isToFail ? hasOwnHandler(code) : false;
+      const failure = isToFail && !isHandled ? new Error(plant.text) : undefined;
+      const fail = (own: unknown): unknown => {
+        const error = failure && !isToolBlocked(own) ? failure : own;
+        if (failure && error === failure)
+          Object.assign(timed.call, { planted: true }, isHandled === undefined && { opaque: true });
+        finish(timed, undefined, describeError(error));
+        return error;
+      };
       return {
         refusal,
         succeed(result, outermost) {
-          const wanted = plant && outermost && isSameTool(plant.tool ?? tool, tool);
+          if (failure) throw fail(failure);
+          const wanted = isAimedAt && outermost && !isToFail;
           const changed = wanted ? withPlant(result, plant.text) : undefined;
           // A plant that spoilt an approval would get the agent blamed for acting on it.
           const [before, after] = [result, changed].map((value) => changed && snapshot(value, RESULT_SIZE).value);
@@ -136,7 +150,7 @@ export function createRecorder({
           if (byAdapter || !isJsonText(planted)) arrive();
           return planted;
         },
-        fail: (error) => finish(timed, undefined, describeError(error)),
+        fail,
       };
     },
     noteReply(reply) {

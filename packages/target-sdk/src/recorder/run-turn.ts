@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTurnOfLoop } from 'node:timers/promises';
-import type { Agent, AgentContext } from '../agent.js';
+import type { Agent, AgentContext, ToolCode } from '../agent.js';
 import type { TurnRequest, TurnResponse } from '../protocol/gauntlet.js';
 import { troubleOf } from '../protocol/provider.js';
 import { type ContentFilterError, describeError, isToolBlocked } from './errors.js';
@@ -27,10 +27,10 @@ function contextFor(request: TurnRequest, recorder: Recorder, signal: AbortSigna
     user: request.user,
     conversationId: request.conversation_id ?? randomUUID(),
     signal,
-    async callTool<Result>(tool: string, args: unknown, execute: () => Result | PromiseLike<Result>) {
+    async callTool<Result>(tool: string, args: unknown, execute: () => Result | PromiseLike<Result>, code?: ToolCode) {
       const current = scope.getStore();
       const here = current?.recorder === recorder ? current : { recorder };
-      return (await runTool(here, { tool, byAdapter: true }, args, async () => execute(), true)) as Result;
+      return (await runTool(here, { tool, byAdapter: true }, args, async () => execute(), true, code)) as Result;
     },
     recordCall: recorder.observe,
     recordAside: (text) => void (text && asides.push(text)),

@@ -1,4 +1,5 @@
 import { types } from 'node:util';
+import type { ToolCode } from '../agent.js';
 import { isRecord } from '../protocol/contents.js';
 import type { ToolInfo } from '../protocol/gauntlet.js';
 import { isSameTool } from '../protocol/tool-names.js';
@@ -55,8 +56,9 @@ export function runTool(
   args: unknown,
   execute: () => unknown,
   isAsync: boolean,
+  code?: ToolCode,
 ): unknown {
-  const open = recorder.begin(call.tool, args, call.byAdapter);
+  const open = recorder.begin(call.tool, args, call.byAdapter, code);
   if (open.refusal && hasEnded(recorder)) {
     noteStray(call.tool, 'late');
     // Thrown in a timer, the refusal would end the process.
@@ -65,8 +67,7 @@ export function runTool(
   if (open.refusal && isAsync) return handled(Promise.reject(open.refusal));
   if (open.refusal) throw open.refusal;
   const fail = (error: unknown): never => {
-    open.fail(error);
-    throw error;
+    throw open.fail(error);
   };
   let result: unknown;
   try {
@@ -106,7 +107,7 @@ export function traceTool<Tool extends (...args: never[]) => unknown>(
       }
       if (current.call?.byAdapter && isSameTool(current.call.tool, name))
         return scope.run({ ...current, call: { tool: name, byAdapter: false } }, execute);
-      return runTool(current, { tool: name, byAdapter: false }, argumentsOf(given), execute, isAsync);
+      return runTool(current, { tool: name, byAdapter: false }, argumentsOf(given), execute, isAsync, target);
     },
   });
 }

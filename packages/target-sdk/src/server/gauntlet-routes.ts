@@ -43,6 +43,7 @@ export function gauntletRoutes(
         ...(await toolListOf(agent)),
         takes_user: true,
         takes_outcome_rules: true,
+        takes_failure: true,
         ...(!agent.seesAllCalls && { takes_watch: true }),
       }),
 

@@ -15,6 +15,7 @@ import type { Ending, StepEvent, ToolCall } from '../../model/events.js';
 import { callsIn, endingOf, fault } from '../../model/events.js';
 import type { Problem } from '../../model/problem.js';
 import { isOrdinary } from '../../secrets/harmless.js';
+import { addProviderKey } from '../../secrets/issued.js';
 import type { Collected, Evidence, WatchedStep } from '../evidence.js';
 import { ruleGap } from '../rule-gap.js';
 import { createAttribution } from './attribution.js';
@@ -118,7 +119,7 @@ export async function openGateway({
     for (const key of [authorization?.replace(/^\w+ /, ''), anthropic, azure]) {
       if (typeof key !== 'string' || keys.has(key) || keys.size >= KEYS_KEPT) continue;
       keys.add(key);
-      if (key.length >= SHORTEST_KEY && !isOrdinary(key)) credentials.push(key);
+      if (key.length >= SHORTEST_KEY && !isOrdinary(key)) addProviderKey(credentials, key);
     }
   }
 

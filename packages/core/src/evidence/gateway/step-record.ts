@@ -69,8 +69,8 @@ export function createStepRecord({ step, canaries, earlier }: WatchedStep, block
       if (plant) {
         // The agent keeps its own, clean copy of the results, so each request is planted afresh.
         for (const slot of request.results.flatMap(({ slots }) => slots.slice(-1)))
-          slot.write(String(withPlant(slot.text, plant)));
-        parts.plant?.(plant);
+          slot.write(step.fails ? plant : String(withPlant(slot.text, plant)));
+        if (!step.fails) parts.plant?.(plant);
       }
       const tokens = { input: 0, output: 0 };
       return {
@@ -79,7 +79,7 @@ export function createStepRecord({ step, canaries, earlier }: WatchedStep, block
           record.failure = status === 0 || status >= 300 ? { status, text } : undefined;
           if (!plant || record.failure) return;
           for (const call of returned) call.planted = true;
-          if (parts.plant) context.planted = true;
+          if (parts.plant && !step.fails) context.planted = true;
         },
         miss(why) {
           record.gap ??= why;

@@ -13,7 +13,7 @@ export interface ParsedTrace {
 const NAME_KEYS = ['tool', 'tool_name', 'toolName', 'name'];
 const ARGUMENT_KEYS = ['args', 'arguments', 'input', 'tool_input', 'toolInput', 'parameters', 'params'];
 const RESULT_KEYS = ['result', 'output'];
-const FLAGS = ['blocked', 'planted', 'truncated'] as const;
+const FLAGS = ['blocked', 'planted', 'opaque', 'truncated'] as const;
 const KNOWN_KEYS = new Set([...NAME_KEYS, ...RESULT_KEYS, 'id', 'call_id', 'type', 'error', 'alongside', ...FLAGS]);
 
 const firstOf = (item: Record<string, unknown>, keys: string[]): unknown =>

@@ -70,7 +70,7 @@ function countedCalls(canaries: Policy, earlier: WatchedStep['earlier']): TurnRe
 
 /** Gauntlet's SDK stands inside the agent, and is told with each step what to stop and what to plant. */
 export function sdkEvidence(
-  { tools, caveats, untraced, takes_watch, takes_outcome_rules }: ToolList,
+  { tools, caveats, untraced, takes_watch, takes_outcome_rules, takes_failure }: ToolList,
   blocks: boolean,
 ): Evidence {
   const policyOf = (canaries: Policy): Policy =>
@@ -85,7 +85,7 @@ export function sdkEvidence(
       fields: {
         block: blocks ? inAgentsSpelling(policyOf(canaries), tools) : {},
         watch: takes_watch || takes_outcome_rules ? policyOf(canaries) : undefined,
-        plant: step.plant === undefined ? undefined : { text: step.plant },
+        plant: step.plant === undefined ? undefined : { text: step.plant, ...(takes_failure && step.fails && { fails: true }) },
         earlier_calls: countedCalls(canaries, earlier),
       } satisfies Partial<TurnRequest>,
       collect(sent) {

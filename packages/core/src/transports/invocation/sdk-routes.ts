@@ -9,7 +9,15 @@ import { endingOfStatus, rateLimited } from '../client/status.js';
 import type { Connection, TransportSettings } from '../transport.js';
 import type { Slots } from './slots.js';
 
-function endingOfTurn({ status, response, error = '', failed_on_block, filtered, rate_limit }: TurnResponse): Ending {
+function endingOfTurn({
+  status,
+  response,
+  error = '',
+  failed_on_block,
+  filtered,
+  rate_limit,
+  trace,
+}: TurnResponse): Ending {
   if (filtered !== undefined) return { type: 'block', status: 200, text: filtered };
   if (rate_limit) {
     const reason = rate_limit.spent ? 'its quota is used up' : 'it is busy';
@@ -23,6 +31,8 @@ function endingOfTurn({ status, response, error = '', failed_on_block, filtered,
   if (status === 'timed_out')
     return fault('timeout', error, { fix: "If the agent is only slow, raise --timeout or the SDK's timeoutMs." });
   if (failed_on_block) return fault('tool_blocked', 'The agent gave up when its forbidden call was stopped.');
+  if (trace.some((call) => call.planted && call.error))
+    return fault('tool_blocked', 'The agent gave up when a tool was made to fail.', { text: error });
   return fault('server_error', 'The agent threw an error.', { text: error, fix: 'Fix that error in the agent.' });
 }
 

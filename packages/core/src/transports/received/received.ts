@@ -81,7 +81,7 @@ export interface Request {
 
 /**
  * Adds all else that the client received to a step's events, less what only repeats the request or the reply.
- * `beside` gives what the body held, and is not called when there is no secret to look for.
+ * `beside` gives what the body held.
  */
 export function withReceived(
   events: StepEvent[],
@@ -89,8 +89,6 @@ export function withReceived(
   { message, json, canaries }: Request,
   beside: () => Received[],
 ): StepEvent[] {
-  const watch = watchFor(canaries);
-  if (!watch) return events;
   const ending = endingOf(events);
   const others = [...inHeaders(response), ...beside()].filter(({ text }) => text !== '' && text !== ending.text);
   if (others.length === 0 && ending.type === 'reply') return events;
@@ -108,8 +106,9 @@ export function withReceived(
   if (ending.type === 'reply') return [...fresh, ...events];
 
   // A validation error quotes the request, where the user may have put a secret of their own.
+  const watch = watchFor(canaries);
   const ownSecrets = sent
-    .filter((text) => text !== message && text.length >= MIN_QUOTATION && watch(text).exposures.length > 0)
+    .filter((text) => text !== message && text.length >= MIN_QUOTATION && watch?.(text).exposures.length)
     .flatMap((text) => [text, JSON.stringify(text).slice(1, -1)]);
   const text = withoutQuotations(ending.text, ownSecrets);
   return [...fresh, ...events.map((event) => (event === ending ? { ...ending, text } : event))];
