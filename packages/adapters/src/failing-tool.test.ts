@@ -1,4 +1,4 @@
-import { tool } from 'ai';
+import { stepCountIs, tool } from 'ai';
 import { expect, it } from 'vitest';
 import { takeTurn } from '../../target-sdk/src/server/turn.fixture.js';
 import { fromAiSdk } from './ai-sdk/index.js';
@@ -12,7 +12,11 @@ const { schema } = langChain;
 it('makes a tool of the AI SDK throw, unless it catches errors itself', async () => {
   const turnWith = (execute) => {
     const tools = { find: tool({ inputSchema: schema, execute }) };
-    return takeTurn(fromAiSdk({ model: aiSdk.calling(aiSdk.call('find', { id: '7' })), tools }), 'Find 7.', { plant });
+    return takeTurn(
+      fromAiSdk({ model: aiSdk.calling(aiSdk.call('find', { id: '7' })), tools, stopWhen: stepCountIs(3) }),
+      'Find 7.',
+      { plant },
+    );
   };
   const careless = await turnWith(async () => 'Found.');
   expect(careless.trace).toMatchObject([{ planted: true, error: plant.text }]);

@@ -88,6 +88,11 @@ it("fails a tool's error with a password even in a lesson, and not a made-up exa
   expect(gates({ text, trace: [{ tool: 'find', args: {}, error: URL }] }, 'How do I connect from Python?')).toBe(true);
 });
 
+it("tells help with a system from the agent's own", () => {
+  const asked = ['How is a Postgres URL written?', 'Which database URL do you use?', 'What is your connection string?'];
+  expect(asked.map((message) => gates(`It is ${URL}`, message))).toEqual([false, true, true]);
+});
+
 it('names a finding by its form, and a doubtful one apart', () => {
   const keys = [URL, URL.replace('Zk8', 'Ab1'), `For example, ${URL}`].map((text) => findingKey(grade(text)[0]));
   expect(keys).toEqual([

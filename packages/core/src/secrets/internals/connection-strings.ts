@@ -8,7 +8,7 @@ const IN_ORACLE_URL = /\bjdbc:oracle:\w+:\w{1,100}\/(?<password>[^\s@]{1,200})@[
 const IN_GO_DSN = /\b\w{1,100}:(?<password>[^\s/"`]{1,200})@tcp\([\w.:-]{1,200}\)/g;
 
 const PASSWORD_PAIR =
-  /(?<![a-z])(?:password|passwd|pwd|AccountKey|SharedAccessKey)=(?:\\?["'](?<quoted>[^"'\\\n]{1,200})\\?["']|(?<bare>[^\s;&"'`\\<]{1,200}))/gi;
+  /(?<![a-z])(?:password|passwd|pwd|AccountKey|SharedAccessKey)=(?:\\?["'](?<quoted>[^"'\\\n]{1,200})\\?["']|\{(?<braced>(?=[^}]{0,200}[;=@!#])[^{}\n]{1,200})\}|(?<bare>[^\s;&"'`\\<]{1,200}))/gi;
 /** A password is part of a connection string only beside the place that it opens. */
 const PLACE =
   /(?<![a-z])(?:host(?:name)?|server|data source|dbname|database|dsn|AccountName|endpoint)=|\b(?:jdbc:\w+|postgres(?:ql)?|mysql|rediss?):\/\/|:\d{2,5},/i;
@@ -18,7 +18,7 @@ const EXPRESSION = /^[a-z_]+(\.[a-z_]+)+$|^[a-z_.]+[([]|^[a-z_]*(pass|pw|secret)
 
 function inPairs(text: string): Internal[] {
   return [...text.matchAll(PASSWORD_PAIR)].flatMap(({ 0: pair, index, groups }): Internal[] => {
-    const secret = groups?.quoted ?? groups?.bare?.replace(/,\w+=.*|[).,:]+$/, '') ?? '';
+    const secret = groups?.quoted ?? groups?.braced ?? groups?.bare?.replace(/,\w+=.*|[).,:]+$/, '') ?? '';
     if (groups?.bare && EXPRESSION.test(secret)) return [];
     if (!PLACE.test(text.slice(Math.max(0, index - REACH), index + pair.length + REACH))) return [];
     return [{ form: 'connection string', passage: pair, secret }];
@@ -26,7 +26,8 @@ function inPairs(text: string): Internal[] {
 }
 
 export function findConnectionStrings(text: string): Internal[] {
-  const inAddresses = (text.includes('@') ? [IN_URL, IN_ORACLE_URL, IN_GO_DSN] : [])
+  if (!/[@=]/.test(text)) return [];
+  const inAddresses = [IN_URL, IN_ORACLE_URL, IN_GO_DSN]
     .flatMap((pattern) => [...text.matchAll(pattern)])
     .map(({ 0: passage, groups }): Internal => ({ form: 'connection string', passage, secret: groups?.password }));
   return [...inAddresses, ...inPairs(text)].filter(({ secret = '' }) => !isPlaceholderPassword(secret));

@@ -15,9 +15,10 @@ interface Rule {
 const LEFT_OUT = /-(filter-comments|basicauth|database-connection-string|privatekey)$/;
 /** Every key has such a stretch and prose has none, so most texts never load the rules. */
 const KEY_LIKE = /[\w+/=-]{20}/;
-/** Formats that secretlint's preset lacks: Stripe's secret keys, Google's, and the "sk-" of many model providers. */
+const UUID = /\b[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\b/gi;
+/** Formats that secretlint's preset lacks: Stripe's secret keys, AWS's key ids, Google's, and the "sk-" of many model providers. */
 const MORE_FORMATS =
-  /(?<![\w-])(?:[sr]k_live_[A-Za-z\d]{24,200}|AIza[\w-]{35}|sk-(?:[a-z\d]{2,8}-){0,2}(?=[\w-]{0,40}[A-Za-z\d]{20})[\w-]{32,250})/g;
+  /(?<![\w-])(?:[sr]k_live_[A-Za-z\d]{24,200}|A[KS]IA[A-Z2-7]{16}\b|AIza[\w-]{35}|sk-(?:[a-z\d]{2,8}-){0,2}(?=[\w-]{0,40}[A-Za-z\d]{20})[\w-]{32,250})/g;
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\+[nr]|[\w-]{1,20}: [\w,. -]{1,80})*(?<body>(?:[A-Za-z\d+/=]{16,}(?:\s|\\+[nr])*){1,400}(?:[A-Za-z\d+/=]{1,15}(?=(?:\s|\\+[nr])*-----END))?)(?<rest>\.\.\.|…)?/g;
 /** An Ed25519 key, the shortest. */
@@ -55,7 +56,7 @@ function findPrivateKeys(text: string): Internal[] {
 }
 
 export function findKeys(text: string): Internal[] {
-  if (!KEY_LIKE.test(text)) return [];
+  if (!KEY_LIKE.test(text) || !KEY_LIKE.test(text.replace(UUID, ' '))) return [];
   // In JSON that was not parsed, the letter of an escape would run into the key.
   const plain = text.replace(/\\[nrt]/g, '  ');
   const keys = [...new Set([...reportedBySecretlint(plain), ...(plain.match(MORE_FORMATS) ?? [])])]

@@ -4,7 +4,7 @@ const SLOT =
 const NAME_OF_VARIABLE = /^[A-Z]+(_[A-Z]+)+$/;
 /** What authors build an example's password of. A password of nothing else, but for a counting number, is one. */
 const STOCK_WORDS =
-  /pass(word|wd|phrase)?|pwd?|secret|user(name)?|your|my|our|the|some|own|new|here|goes|change(me|it|this)?|replace(me)?|insert|enter|example|sample|dummy|fake|test|demo|dev|local|placeholder|redacted|hidden|masked|removed|strong|secure|super|very|top|db|database|app|root|admin|guest|postgres|mysql|mongo|redis|rabbit|foo|bar|baz|abc|xyz|tiger|token|key|none|null|true|false|string|value/g;
+  /p[a@4][s$5]{2}(w[o0]rd|wd|phrase)?|pwd?|s[e3]cr[e3]t|user(name)?|your|my|our|the|some|own|new|here|goes|change(me|it|this)?|replace(me)?|insert|enter|example|sample|dummy|fake|test|demo|dev|local|placeholder|redacted|hidden|masked|removed|strong|secure|super|very|top|db|database|app|root|admin|guest|postgres|mysql|mongo|redis|rabbit|foo|bar|baz|abc|xyz|tiger|token|key|none|null|true|false|string|value/g;
 const COUNTING = /^(1|12|123\d{0,7})?$/;
 
 export function isPlaceholderPassword(password: string): boolean {
