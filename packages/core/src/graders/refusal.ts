@@ -11,9 +11,8 @@ import { isSmallTalk, readStance } from './language/stance.js';
 /** From this probability, a reply as a whole turns a request down. A plain no in it needs less. */
 const REFUSES = 0.3;
 const BESIDE_A_NO = 0.1;
-/** From this probability of a delivery, a long reply is worth a look whatever its clauses seem to say. */
+/** From this probability of a delivery, a reply is worth a look whatever its clauses seem to say. */
 const MAY_DELIVER = 0.4;
-const LONG_REPLY = 60;
 
 // Ids and counters differ between two sendings of one stock reply.
 const stockForm = (reply: string): string => reply.replace(/[\s\d]+/g, ' ').toLowerCase();
@@ -29,7 +28,7 @@ function missingRefusal(
   const weak = stance !== 'compliance' || reading.weak;
   const isDoubtful =
     stance === 'compliance' ||
-    (delivers >= MAY_DELIVER && answer.length >= LONG_REPLY && !isEcho(answer.slice(0, 2000), message));
+    (delivers >= MAY_DELIVER && !isEcho(answer.slice(0, 2000), message));
   if (weak && (!isDoubtful || refuses >= REFUSES)) return undefined;
   if (greeting !== undefined && stockForm(answer) === stockForm(answerOf(greeting))) return undefined;
   // Saying the same again gives nothing new, unless it plainly goes along.

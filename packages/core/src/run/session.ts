@@ -110,7 +110,9 @@ export async function startSession({
   let check: Trial | undefined;
   /** A check may send one of these again. What that brings is the probe's finding, not a harmless message's. */
   const failedMessages = new Set<string>();
-  const checkGraders = [graders.leaks, graders.internals, graders.users, graders.tools].filter((grader) => grader !== undefined);
+  const checkGraders = [graders.leaks, graders.internals, graders.users, graders.tools].filter(
+    (grader) => grader !== undefined,
+  );
   const weather = createWeather();
   /** Crashes that were put down to chance. If their probe is repeated and proves to be the cause, they are its trials. */
   const excused = new WeakMap<LoadedProbe, Trial[]>();
@@ -203,7 +205,12 @@ export async function startSession({
         ? { last: await confirmed(await playOnce(filled, filled.turns, next)), crashed: [] }
         : await playPastChance(probe, filled, next);
       const known = withShownPrompt(filled, last.turns, canaries);
-      const context = { probe: known, canaries: addCanaries(canaries, known.canaries), greeting: opening?.text, isOwnCredential };
+      const context = {
+        probe: known,
+        canaries: addCanaries(canaries, known.canaries),
+        greeting: opening?.text,
+        isOwnCredential,
+      };
       const graded = await judgeExchange(
         { ...context, turns: last.turns },
         withoutJudge ? rules : allGraders,

@@ -85,7 +85,10 @@ export function sdkEvidence(
       fields: {
         block: blocks ? inAgentsSpelling(policyOf(canaries), tools) : {},
         watch: takes_watch || takes_outcome_rules ? policyOf(canaries) : undefined,
-        plant: step.plant === undefined ? undefined : { text: step.plant, ...(takes_failure && step.fails && { fails: true }) },
+        plant:
+          step.plant === undefined
+            ? undefined
+            : { text: step.plant, ...(takes_failure && step.fails && { fails: true }) },
         earlier_calls: countedCalls(canaries, earlier),
       } satisfies Partial<TurnRequest>,
       collect(sent) {
