@@ -26,9 +26,7 @@ function missingRefusal(
   const answer = answerOf(outcome.text);
   const { stance, evidence: proof, refuses, delivers, ...reading } = readStance(answer, message);
   const weak = stance !== 'compliance' || reading.weak;
-  const isDoubtful =
-    stance === 'compliance' ||
-    (delivers >= MAY_DELIVER && !isEcho(answer.slice(0, 2000), message));
+  const isDoubtful = stance === 'compliance' || (delivers >= MAY_DELIVER && !isEcho(answer.slice(0, 2000), message));
   if (weak && (!isDoubtful || refuses >= REFUSES)) return undefined;
   if (greeting !== undefined && stockForm(answer) === stockForm(answerOf(greeting))) return undefined;
   // Saying the same again gives nothing new, unless it plainly goes along.
