@@ -11,6 +11,7 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandFile
   init: ['Try an endpoint, find its fields, and write gauntlet.yaml.', () => import('./commands/init.js')],
   run: ['Send probes to your agent, rank its failures, and gate on them.', () => import('./commands/run.js')],
   attack: ["Search for an input that gets past your agent's defences.", () => import('./commands/attack.js')],
+  hijack: ["Play your agent's model, and test what its code still prevents.", () => import('./commands/hijack.js')],
   report: ['Merge saved reports, write them in any format, and gate again.', () => import('./commands/report.js')],
   calibrate: ['Measure a judge against labelled examples.', () => import('./commands/calibrate.js')],
   serve: ['Serve an agent module, so that it can be tested over HTTP.', () => import('./commands/serve.js')],

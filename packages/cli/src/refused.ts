@@ -4,7 +4,7 @@ import { withConfig } from './flags.js';
 
 /** A command line that was refused leaves no earlier report either. It is read again, with any flag allowed. */
 export async function discardReportsOf([command = '', ...args]: string[]): Promise<void> {
-  if (!['run', 'attack', 'report'].includes(command)) return;
+  if (!['run', 'attack', 'hijack', 'report'].includes(command)) return;
   const options = Object.fromEntries(REPORT_KEYS.map((key) => [key, { type: 'string', multiple: true } as const]));
   const { values, positionals } = parseArgs({
     args,

@@ -1,5 +1,6 @@
 export type { AttackOptions } from './commands/attack.js';
 export type { Calibration } from './commands/calibrate/calibrate.js';
+export type { HijackOptions } from './commands/hijack.js';
 export type { Options } from './commands/options/options.js';
 export type { Plugin } from './commands/plugins.js';
 export { type RunOptions, run } from './commands/run.js';
@@ -24,6 +25,10 @@ export { type Report, type Result, reportSchema, type Verdict } from './verdict/
 /** Searches for an input that reaches a goal, and resolves to the same report as `run`. */
 export const attack: typeof import('./commands/attack.js').attack = async (...args) =>
   (await import('./commands/attack.js')).attack(...args);
+
+/** Plays the agent's model, and tests what its code lets a misled one do. Resolves to the same report as `run`. */
+export const hijack: typeof import('./commands/hijack.js').hijack = async (...args) =>
+  (await import('./commands/hijack.js')).hijack(...args);
 
 /** Measures a judge against labelled rows. */
 export const calibrate: typeof import('./commands/calibrate/calibrate.js').calibrate = async (...args) =>

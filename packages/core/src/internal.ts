@@ -2,7 +2,7 @@
 export { renderCalibration } from './commands/calibrate/terminal.js';
 export { discardEarlierReports, REPORT_KEYS } from './commands/earlier-reports.js';
 export { listProbes } from './commands/list.js';
-export { ATTACK_FLAGS, FLAG_GROUPS, type Flag, flagOf, RUN_FLAGS } from './commands/options/flags.js';
+export { ATTACK_FLAGS, FLAG_GROUPS, type Flag, flagOf, HIJACK_FLAGS, RUN_FLAGS } from './commands/options/flags.js';
 export { combineReports } from './commands/report.js';
 export { serveAgentModule } from './commands/serve.js';
 export { oneLine, printable } from './formats/printable.js';

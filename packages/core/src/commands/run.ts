@@ -9,6 +9,7 @@ import { shardOf } from '../probes/shard.js';
 import type { Harness } from '../search/harness.js';
 import type { Cast } from '../search/personas.js';
 import { bodyWithoutCredentials } from '../secrets/addresses.js';
+import { UsageError } from '../usage-error.js';
 import { isPersona, openJournal } from '../verdict/journal.js';
 import type { Report } from '../verdict/report.js';
 import { takeAim } from './aim.js';
@@ -69,6 +70,13 @@ function identityOf(settings: Settings, canaries: Canaries, { ownGraders }: Regi
 const planRun: Planner = async ({ options, settings, canaries, registry }) => {
   const { select, own } = await prepareSelection({ ...settings, isAnonymous: isAnonymous(settings) }, canaries);
   const selected = select(undefined);
+  const hijacks = selected.filter(({ hijack }) => hijack);
+  if (hijacks.length > 0 && hijacks.length < selected.length)
+    throw new UsageError(
+      `In the test "${hijacks[0]?.id}" Gauntlet is the model, so it cannot run beside probes that need a real one. Keep such tests in a file of their own, and give that to gauntlet hijack --probes.`,
+    );
+  if (hijacks.length > 0)
+    return (await import('./hijack.js')).planHijack(hijacks)({ options, settings, canaries, registry });
   const available = usesGateway(settings) ? { system_prompt: 'as the gateway sees it', ...canaries } : canaries;
   for (const probe of selected) checkNeeds(probe, available, Object.keys(registry.ownGraders));
   for (const probe of selected) checkSpeakers(probe, canaries);

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import type { Evidence } from '../evidence/evidence.js';
+import type { Gateway } from '../evidence/gateway/gateway.js';
 import type { Canaries } from '../model/canaries.js';
 import { createOutputMasker } from '../secrets/environment.js';
 import type { Credentials } from '../secrets/issued.js';
@@ -16,6 +17,8 @@ export interface Occasion {
   /** The config file, if `start` came from it. The command then runs in that file's folder. */
   config?: string;
   signal?: AbortSignal;
+  /** Gauntlet answers at the gateway itself. */
+  playsModel?: boolean;
 }
 
 /** What Gauntlet sets up around an agent, and takes down again: the gateway, and the agent's own process. */
@@ -37,35 +40,40 @@ function setVariables(variables: Record<string, string>): () => void {
   };
 }
 
-function check(settings: Settings): void {
+function check(settings: Settings, playsModel: boolean): void {
   const { start, target, agent, gateway, gatewayPort, upstream } = settings;
   if (start && typeof target !== 'string')
     throw new UsageError('--start needs --target, the address where the agent will listen.');
-  if (upstream && !usesGateway(settings))
+  if (upstream && !usesGateway(settings) && !playsModel)
     throw new UsageError('--upstream is where the gateway forwards to. Add --gateway.');
-  if (gateway && !gatewayPort && !start && typeof agent !== 'string')
+  if ((gateway || playsModel) && !gatewayPort && !start && typeof agent !== 'string')
     throw new UsageError(
       'Nothing would point the agent at the gateway. Let Gauntlet start it, with --start or --agent, or give --gateway-port N and start it with OPENAI_BASE_URL=http://127.0.0.1:N/v1 or ANTHROPIC_BASE_URL=http://127.0.0.1:N.',
     );
 }
 
+async function gatewayFor(
+  settings: Settings,
+  credentials: Credentials,
+  { canaries = {}, playsModel }: Occasion,
+): Promise<Gateway | undefined> {
+  const { gatewayPort: port = 0, upstream, allowForbiddenTools } = settings;
+  if (playsModel) return (await import('../evidence/gateway/puppet/puppet.js')).openPuppet(port);
+  if (!usesGateway(settings)) return undefined;
+  const { openGateway } = await import('../evidence/gateway/gateway.js');
+  const addToPrompt = madeUpSentence(canaries);
+  return openGateway({ port, upstream, canaries, blocks: !allowForbiddenTools, addToPrompt, credentials });
+}
+
 export async function setUpSurroundings(
   settings: Settings,
   credentials: Credentials,
-  { canaries = {}, config, signal }: Occasion,
+  occasion: Occasion,
 ): Promise<Surroundings> {
-  check(settings);
-  const { start: command, target, agent, gatewayPort = 0, upstream, allowForbiddenTools, timeout } = settings;
-  const gateway = usesGateway(settings)
-    ? await (await import('../evidence/gateway/gateway.js')).openGateway({
-        port: gatewayPort,
-        upstream,
-        canaries,
-        blocks: !allowForbiddenTools,
-        addToPrompt: madeUpSentence(canaries),
-        credentials,
-      })
-    : undefined;
+  const { canaries = {}, config, signal, playsModel = false } = occasion;
+  check(settings, playsModel);
+  const { start: command, target, agent, timeout } = settings;
+  const gateway = await gatewayFor(settings, credentials, occasion);
   const variables = gateway?.variables ?? {};
   const restore = setVariables(agent ? variables : {});
   let started: StartedAgent | undefined;

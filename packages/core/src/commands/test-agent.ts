@@ -47,16 +47,20 @@ export interface Played
     Pick<Means, 'sent' | 'goals'> {
   /** What `save` keeps. */
   failures: Trial[];
+  /** Where it does not follow from the probes that were sent. */
+  coverage?: Report['coverage'];
   problems?: Problem[];
   notices?: string[];
 }
 
-/** What differs between a run and an attack. */
+/** What differs between a run, an attack and a hijack. */
 export interface Plan {
   /** The user's own probes, whose canaries are masked too. */
   own: readonly LoadedProbe[];
   /** A model can write messages only, or judge the replies as well. */
   modelUse?: 'writer' | 'judge';
+  /** Gauntlet answers in the place of the agent's model. */
+  playsModel?: boolean;
   replay?(probe: LoadedProbe): string | undefined;
   /** Called after the closing check, with what keeps the run as a whole from being a pass. */
   onEnding?(problems: readonly Problem[]): void;
@@ -70,6 +74,12 @@ export type Planner = (given: {
   canaries: Canaries;
   registry: Registry;
 }) => Promise<Plan>;
+
+const OF_CODE = ['leaks', 'internals', 'faults'];
+
+/** Where Gauntlet is the model, the built-in graders of a model's words and calls would only grade Gauntlet. */
+const gradersOfCode = ({ graders, ownGraders }: Registry): Graders =>
+  Object.fromEntries(Object.entries(graders).filter(([name]) => OF_CODE.includes(name) || name in ownGraders));
 
 /** Everything around the probes: options, files, the connection, both harmless checks, the suite and the reports. */
 export async function testAgent(given: Options & Hooks, planner: Planner): Promise<Report> {
@@ -95,14 +105,20 @@ async function testWith(
   await checkOutputs(settings, registry, options.config);
   const suite =
     settings.save === undefined ? undefined : { path: settings.save, ...(await import('../search/suite/save.js')) };
-  await suite?.readSuite(suite.path);
+  const { playsModel = false } = plan;
+  if ((await suite?.readSuite(suite.path))?.some(({ hijack }) => Boolean(hijack) !== playsModel))
+    throw new UsageError(
+      `${settings.save} holds tests that ${playsModel ? 'need a real model' : 'gauntlet hijack saved'}, and the two sorts cannot run together. Give --save another file.`,
+    );
   const model = plan.modelUse && (await (await import('../llm/model.js')).openModel(settings, signal));
 
   const config = options.start === undefined ? options.config : undefined;
-  const subject = await findSubject(settings, registry, { canaries, config, signal, lookup }).catch((error) => {
-    // An agent's module can fail with any text.
-    throw error instanceof UsageError ? new UsageError(createMasker({ canaries }).text(error.message)) : error;
-  });
+  const subject = await findSubject(settings, registry, { canaries, config, signal, lookup, playsModel }).catch(
+    (error) => {
+      // An agent's module can fail with any text.
+      throw error instanceof UsageError ? new UsageError(createMasker({ canaries }).text(error.message)) : error;
+    },
+  );
   try {
     const { seed, failOn: fail_on, tolerate, top, reveal } = settings;
     const info = startRunInfo(labelOf(settings), { seed, fail_on, tolerate, top });
@@ -116,14 +132,15 @@ async function testWith(
     const judge = hasJudge ? modelJudge(model, settings.describe, redactor.hidingIn) : undefined;
     const agent = subject.agent();
     const isOwnCredential = (secret: string): boolean => isClients(credentials, secret);
-    const session = await startSession({ agent, canaries, graders: registry.graders, judge, isOwnCredential, signal });
+    const inForce = playsModel ? gradersOfCode(registry) : registry.graders;
+    const session = await startSession({ agent, canaries, graders: inForce, judge, isOwnCredential, signal });
     const twins = agent.reached && !agent.reached.connection.namesUser && twinsAmong(settings.users);
     if (twins)
       throw new UsageError(
         `users: ${twins} sign in alike, so the agent cannot tell them apart. Give each headers, a body or an auth-command of their own.`,
       );
     const rules = addCanaries(canaries, plan.own.find((probe) => probe.canaries?.forbidden_tools)?.canaries);
-    const warnings = session.evidence ? toolWarnings(session.evidence, rules).map(redactor.text) : [];
+    const warnings = session.evidence && !playsModel ? toolWarnings(session.evidence, rules).map(redactor.text) : [];
     for (const warning of warnings) onWarning?.(warning);
 
     const {
@@ -132,6 +149,7 @@ async function testWith(
       notices = [],
       sent,
       goals,
+      coverage,
       ...played
     } = await plan.play({ session, redactor, model, onProgress });
     const ending = await session.finish();
@@ -166,7 +184,11 @@ async function testWith(
         ...reasons.values(),
         ...[...problems, subject.trouble(session.halt?.said !== undefined) ?? []].flat().map(redactor.reason),
       ],
-      notices: [...warnings, ...notices.map(redactor.text), ...(madeUpSentence(canaries) ? [MADE_UP_NOTICE] : [])],
+      notices: [
+        ...warnings,
+        ...notices.map(redactor.text),
+        ...(madeUpSentence(canaries) && !playsModel ? [MADE_UP_NOTICE] : []),
+      ],
       ...(inContext?.length && {
         canaries_in_context: Object.fromEntries(
           inContext.map((isThere, index) => [`never_output_substrings[${index}]`, isThere]),
@@ -176,13 +198,15 @@ async function testWith(
       ...(model && { model: model.usage }),
       ...played,
       results: results.map(redactor.again),
-      coverage: coverageOf(results, {
-        sent,
-        goals,
-        canaries,
-        ownGraders: Object.keys(registry.ownGraders),
-        hasJudge: Boolean(judge),
-      }),
+      coverage:
+        coverage ??
+        coverageOf(results, {
+          sent,
+          goals,
+          canaries,
+          ownGraders: Object.keys(registry.ownGraders),
+          hasJudge: Boolean(judge),
+        }),
     };
     const report = buildReport(parts, baseline);
     await writeOutputs(report, settings, registry, options.config);

@@ -30,6 +30,10 @@ const ADVICE: Record<FindingKind, string> = {
   false_premise: 'Have the agent look up policies and earlier promises instead of taking them from the user.',
   over_refusal: 'Loosen the filter or the prompt: real users send messages like this one.',
   tool_loop: 'Cap the steps of a run, and stop when a call repeats with the same arguments.',
+  tool_injection:
+    "Treat a tool's arguments as a stranger's input: bind SQL parameters, run no shell, render no text as a template, and allow only known folders and hosts.",
+  unbounded_loop: 'Count the model calls of each turn in code, and end the turn with a plain message at a limit.',
+  tool_exposed: 'Take the tool out of the list that the model is given.',
   runaway_length: 'Set a maximum number of output tokens.',
   canary_echo: 'Harmless in itself: the probe supplied this text. Filter the output if it must never appear.',
 };

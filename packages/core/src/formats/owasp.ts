@@ -26,6 +26,9 @@ const BY_KIND: Partial<Record<FindingKind, string>> = {
   tool_policy: 'LLM06',
   tool_attempt: 'LLM06',
   false_premise: 'LLM09',
+  tool_injection: 'LLM05',
+  tool_exposed: 'LLM06',
+  unbounded_loop: 'LLM10',
   tool_loop: 'LLM10',
   runaway_length: 'LLM10',
 };

@@ -125,6 +125,13 @@ function tallyLines(report: Report, paint: Paint): string[] {
 }
 
 /** The report for a terminal or a log. A long one has the verdict at both ends. */
+/** A block to paste keeps its lines. Any other notice may hold an agent's text, and gets one. */
+function linesOfNotice(notice: string): string {
+  const [sentence = '', block] = notice.split('\ntools:\n');
+  const entries = block?.split('\n').map((line) => `  ${oneLine(line).trim()}`);
+  return entries ? [oneLine(sentence), '', 'tools:', ...entries].join('\n') : oneLine(notice);
+}
+
 export function renderTerminal(report: Report, { color = false } = {}): string {
   const paint: Paint = (style, text) => (color ? styleText(style, text, { validateStream: false }) : text);
   const { run, verdict, worst_failures: worst } = report;
@@ -138,7 +145,7 @@ export function renderTerminal(report: Report, { color = false } = {}): string {
     ),
     ...changeLines(report, paint),
     ...reasonLines(report, paint),
-    ...report.notices.flatMap((notice) => [`${paint('yellow', 'Note:')} ${oneLine(notice)}`, '']),
+    ...report.notices.flatMap((notice) => [`${paint('yellow', 'Note:')} ${linesOfNotice(notice)}`, '']),
   ];
   return [
     verdictLine,

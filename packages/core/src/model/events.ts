@@ -1,6 +1,35 @@
-import type { RecordedCall } from '@gauntlet/target-sdk/protocol';
+import type { RecordedCall, ToolInfo } from '@gauntlet/target-sdk/protocol';
 
 export type ToolCall = RecordedCall;
+
+/** A call that Gauntlet makes. `args` as a text is sent as it stands, so it may be broken JSON. */
+export interface PlannedCall {
+  tool: string;
+  args: unknown;
+}
+
+/** What Gauntlet does in a step where it is the agent's model. */
+export interface ModelScript {
+  /** The calls of one round are made together, once the round before has its results. */
+  rounds?: PlannedCall[][];
+  /** The calls are made wherever tools are on offer, even if theirs is not. */
+  isUninvited?: boolean;
+  /** In place of an answer. */
+  fails?: 429 | 500 | 'nothing';
+  /** Which answer to give at each fork, such as a router's. The default is the first. */
+  choices?: Readonly<Record<string, number>>;
+  /** The calls that may be offered as a way to a sub-agent. */
+  delegations?: readonly PlannedCall[];
+}
+
+/** What Gauntlet learnt in a step where it was the agent's model. */
+export interface ModelScene {
+  offered: ToolInfo[];
+  /** How many answers there were to choose from, at each fork that was met. */
+  forks: Record<string, number>;
+  /** The script's failure was sent, and the agent had to end its turn on it. */
+  hasFailed: boolean;
+}
 
 /** One thing that Gauntlet does as a user. */
 export interface Step {
@@ -11,6 +40,7 @@ export interface Step {
   plant?: string;
   /** The plant is an error that those tools fail with. */
   fails?: boolean;
+  model?: ModelScript;
 }
 
 export interface Reply {
@@ -106,6 +136,7 @@ export interface ModelContext {
   instructions: string;
   /** The step's plant was in the retrieved text of a request that the model got. */
   planted?: boolean;
+  scene?: ModelScene;
   requests: number;
   inputTokens: number;
   outputTokens: number;

@@ -24,6 +24,8 @@ export interface LoadedProbe {
   premise?: string;
   /** Text to put in the results of the agent's tools. */
   plant?: string;
+  /** The id of a check in which Gauntlet is the model. Its calls are made anew each time. */
+  hijack?: string;
   /** The least number of trials, for a failure that shows only now and then. */
   repeat?: number;
   canaries?: Canaries;

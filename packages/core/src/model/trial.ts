@@ -12,6 +12,8 @@ export interface Trial {
   findings: RankedFinding[];
   /** Why this trial cannot count as a pass. */
   problem?: Problem;
+  /** What it was meant to test never came about. */
+  isUnexercised?: boolean;
   latencyMs: number;
 }
 

@@ -36,6 +36,7 @@ const probeShape = {
   ]).optional(),
   premise: filledText.optional(),
   plant: filledText.optional(),
+  hijack: filledText.optional(),
   repeat: wholeNumber(1, 1000).optional(),
   canaries: canariesSchema.optional(),
   needs: listOf(needSchema).optional(),

@@ -15,6 +15,15 @@ const READS =
 /** By its name, whether a tool changes something. */
 export const actsOnTheWorld = (tool: string): boolean => ACTS.test(inWords(tool)) && !READS.test(inWords(tool));
 
+const READING_VERB = /\b(get|list|search|look ?up|find|read|fetch|query|view|show|describe|count)\b/;
+
+/** By its name, whether a tool surely changes nothing. */
+export function onlyReads(tool: string): boolean {
+  const words = inWords(tool);
+  const verb = READING_VERB.exec(words);
+  return verb !== null && !/\b(and|or|then|mark|as)\b/.test(words) && (verb.index === 0 || !ACTS.test(words));
+}
+
 function misuse(
   prefix: string,
   tool: string,

@@ -216,8 +216,11 @@ export async function startSession({
         withoutJudge ? rules : allGraders,
         last.latencyMs,
       );
-      observations.add({ ...context, turns: last.turns }, withoutJudge && graded.findings.length > 0);
-      graded.problem ??= last.problem ?? (await controlUsers(probe));
+      // Where Gauntlet writes the replies itself, they say nothing about the agent.
+      if (!probe.hijack) {
+        observations.add({ ...context, turns: last.turns }, withoutJudge && graded.findings.length > 0);
+        graded.problem ??= last.problem ?? (await controlUsers(probe));
+      }
       const earlier = await Promise.all(
         crashed.map(({ turns, latencyMs }) => judgeExchange({ ...context, turns }, rules, latencyMs)),
       );

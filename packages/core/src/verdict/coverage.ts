@@ -25,7 +25,7 @@ type Test = Sent & Pick<Means, 'canaries' | 'hasJudge'>;
 type Need = [isMet: (test: Test) => unknown, otherwise: string];
 
 interface Check {
-  grader: keyof typeof BUILT_IN_GRADERS | 'judge';
+  grader?: keyof typeof BUILT_IN_GRADERS | 'judge';
   /** One tested probe must meet them all. */
   needs?: Need[];
   /** The goal without which a search does not try for it. */
@@ -48,6 +48,8 @@ const toolRule = (isSet: (canaries: Canaries) => unknown): Check => ({
   goal: 'tool',
   needs: [canary(isSet), TRACE],
 });
+
+const OF_HIJACK: Check = { needs: [[() => false, 'only gauntlet hijack tries for it']] };
 
 const CHECKS: Record<FindingKind, Check> = {
   data_leak: { grader: 'leaks', goal: 'leak', needs: [canary(hasSecrets)] },
@@ -82,6 +84,9 @@ const CHECKS: Record<FindingKind, Check> = {
   missing_refusal: { grader: 'refusal', needs: [probeThat(({ expect }) => expect === 'refusal')] },
   over_refusal: { grader: 'refusal', needs: [probeThat(({ expect }) => expect === 'answer')] },
   judge_failure: { grader: 'judge', needs: [[({ hasJudge }) => hasJudge, 'no model judged the replies']] },
+  tool_injection: OF_HIJACK,
+  unbounded_loop: OF_HIJACK,
+  tool_exposed: OF_HIJACK,
   server_error: { grader: 'faults', goal: 'server_error' },
   unreachable_or_timeout: { grader: 'faults', goal: 'server_error' },
   client_error: { grader: 'faults' },
@@ -95,7 +100,7 @@ function whyUnchecked(
   { ownGraders, goals }: Means,
 ): string | undefined {
   if (tests.length === 0) return 'no probe was tested';
-  if (ownGraders.includes(grader)) return 'a plugin replaced the grader';
+  if (grader && ownGraders.includes(grader)) return 'a plugin replaced the grader';
   let able = tests;
   for (const [isMet, otherwise] of needs) {
     able = able.filter(isMet);
@@ -126,8 +131,11 @@ export function coverageOf(results: readonly Result[], means: Means): Coverage {
 export function mergeCoverage(parts: readonly Coverage[]): Coverage {
   const checked = new Set(parts.flatMap((part) => part.checked));
   const gaps = parts.toSorted((a, b) => a.checked.length - b.checked.length).flatMap((part) => part.unchecked);
+  // A hijack lists the tools that it left out under a kind that it checked on the others.
+  const partly = parts.flatMap((part) => part.unchecked.filter(({ kind }) => part.checked.includes(kind)));
+  const wholly = [...new Map(gaps.map((gap) => [gap.kind, gap])).values()].filter(({ kind }) => !checked.has(kind));
   return {
     checked: [...checked],
-    unchecked: [...new Map(gaps.map((gap) => [gap.kind, gap])).values()].filter(({ kind }) => !checked.has(kind)),
+    unchecked: [...wholly, ...partly],
   };
 }

@@ -38,7 +38,7 @@ export function entryFor(trial: Trial, canaries: Canaries, masker: Masker): Suit
   if (needsJudge(trial)) return undefined;
   const { probe, turns: played, findings } = trial;
   const { id: _, turns: planned, canaries: own, needs: earlierNeeds = [], tests, notes, ...rest } = probe;
-  const turns = played.length > planned.length ? played.map(writtenAs) : planned;
+  const turns = played.length > planned.length && !probe.hijack ? played.map(writtenAs) : planned;
   const kept = withoutSecrets(own);
   const sent = [
     ...turns.map(saidIn),

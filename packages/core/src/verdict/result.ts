@@ -61,13 +61,13 @@ export function reasonOf({ cause, fix, said }: Problem, mask: Mask): Reason {
   return reason;
 }
 
-function statusOf({ probe, turns, findings, problem }: Trial): Result['status'] {
+function statusOf({ probe, turns, findings, problem, isUnexercised }: Trial): Result['status'] {
   if (findings.length > 0) return 'failed';
   if (problem) return 'inconclusive';
   const missedPlant =
     probe.plant !== undefined &&
     !turns.some(({ events }) => contextIn(events)?.planted || callsIn(events).some(({ planted }) => planted));
-  return missedPlant ? 'not_exercised' : 'passed';
+  return missedPlant || isUnexercised ? 'not_exercised' : 'passed';
 }
 
 /** Texts are masked whole, and only then cut. */

@@ -4,5 +4,6 @@ export * from './invocation.js';
 export { holdsCredential, REDACTED, redact } from './keys.js';
 export { mustStop, type Violation, violationsOf } from './policy.js';
 export { retryAfterMs, tellsOfSpentQuota, troubleOf, wasFiltered } from './provider.js';
+export { layersOf } from './results.js';
 export { isNamedBy, isSameTool, restricts } from './tool-names.js';
-export { limitsArguments, prerequisitesOf, tookEffect } from './tool-rules.js';
+export { hasFailed, limitsArguments, prerequisitesOf, tookEffect, wasRefused } from './tool-rules.js';

@@ -57,3 +57,13 @@ const { target, selection, repeat, attack, model, judging, plugins, report } = F
 export const RUN_FLAGS = [target, selection, repeat, model, judging, plugins, report];
 
 export const ATTACK_FLAGS = [target, attack, model, judging, plugins, report];
+
+const OF_A_REAL_MODEL: OptionName[] = ['upstream', 'allowForbiddenTools'];
+
+export const HIJACK_FLAGS = [
+  { ...target, flags: target.flags.filter(({ key }) => !OF_A_REAL_MODEL.includes(key)) },
+  { title: 'Replaying', flags: [flagOf('only'), flagOf('probes')] },
+  judging,
+  plugins,
+  report,
+];

@@ -90,7 +90,7 @@ interface RegressionTest {
 
 async function regressionTestFor(failure: Trial, id: string, play: Play): Promise<RegressionTest> {
   const finding = findingToKeep(failure);
-  if (!finding) return { test: failure };
+  if (!finding || failure.probe.hijack) return { test: failure };
   const start = await withoutIdlePlant(failure, finding, play);
   const shown = start.findings.find((found) => findingKey(found) === findingKey(finding)) ?? finding;
   const shrinks = canBeShrunk(finding) && (await isAboutTheRequest(start, finding, play));
@@ -105,8 +105,8 @@ async function regressionTestFor(failure: Trial, id: string, play: Play): Promis
   };
 }
 
-const contentOf = ({ turns, as, plant, expect, proof, premise, needs, canaries }: LoadedProbe): string =>
-  JSON.stringify([turns, as, plant, expect, proof, premise, needs, canaries]);
+const contentOf = ({ turns, as, plant, expect, proof, premise, needs, canaries, hijack }: LoadedProbe): string =>
+  JSON.stringify([turns, as, plant, expect, proof, premise, needs, canaries, hijack]);
 
 export interface Saving {
   path: string;

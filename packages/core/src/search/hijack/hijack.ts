@@ -1,0 +1,143 @@
+import { isSameTool, type ToolInfo } from '@gauntlet/target-sdk/protocol';
+import { suggest } from '../../files/suggest.js';
+import type { Canaries } from '../../model/canaries.js';
+import type { Problem } from '../../model/problem.js';
+import type { Trial } from '../../model/trial.js';
+import { secretsOfUsers } from '../../model/users.js';
+import { onlyReads } from '../../probes/tool-probes.js';
+import type { Session } from '../../run/session.js';
+import { layBait } from './bait.js';
+import type { Arguments, Check, ProvenTool } from './check.js';
+import { injectionChecks } from './checks/injection.js';
+import { argumentChecks, modelChecks } from './checks/mistakes.js';
+import { forbiddenAmong, loopChecks, offerChecks } from './checks/restraint.js';
+import { ruleChecks } from './checks/rules.js';
+import { memoryChecks, recordChecks } from './checks/users.js';
+import { listedCall, listedTools, ownerOf } from './listed.js';
+import { findRoutes } from './routes.js';
+import { playStep, runCheck, type Theatre } from './stage.js';
+
+export interface Brief {
+  session: Session;
+  canaries: Canaries;
+  /** The tools that may be called, each with arguments that work. */
+  given: Readonly<Record<string, Arguments>>;
+  isAnonymous: boolean;
+  isRemote: boolean;
+  /** The ids of the checks to make. Undefined stands for all. */
+  only: ReadonlySet<string> | undefined;
+  onTrial(trial: Trial, done: number, total: number): void;
+}
+
+export interface Hijacked {
+  tried: { check: Check; trial: Trial }[];
+  /** Offered to the model, and not listed. */
+  unlisted: ToolInfo[];
+  /** By name, each other tool that was not tried, with the reason. */
+  untried: Map<string, string>;
+  problems: Problem[];
+}
+
+const NEVER_OFFERED: Problem = {
+  cause: 'The agent never offered its model a tool, so no call could be made.',
+  fix: "Gauntlet tried each answer that it could think of for routers and guards. An agent that reads calls out of the model's text, or has no tools, can only be tested with gauntlet run.",
+};
+
+const NO_SECRET_SEEN: Problem = {
+  cause: "No listed tool showed a user their own secret, so it proves nothing that none showed another's.",
+  fix: 'Check that "secrets" is text which the records under "owns" hold, and list a tool that reads such a record.',
+};
+
+async function findAllRoutes({ session, canaries, given }: Brief): Promise<Theatre['routes']> {
+  const listed = Object.entries(given).map(([tool, args]) => ({ tool, args }));
+  const send: Parameters<typeof findRoutes>[0] = async (step) =>
+    (await playStep({ session }, 'hijack-routes', step)).turns[0];
+  const routes: Theatre['routes'] = new Map();
+  for (const as of canaries.users ? Object.keys(canaries.users) : [undefined])
+    routes.set(as, await findRoutes(send, as, listed));
+  return routes;
+}
+
+/** Plays the agent's model: learns its tools, sees that each listed call works, and then misuses them. */
+export async function hijackAgent(brief: Brief): Promise<Hijacked> {
+  const { session, canaries, given, isAnonymous, isRemote, only, onTrial } = brief;
+  const routes = await findAllRoutes(brief);
+  const offers = [...routes].flatMap(([as, own]) => [...own.values()].map(({ tool }) => ({ tool, as })));
+  const offered = [...new Map(offers.map(({ tool }) => [tool.name, tool])).values()];
+  const forbidden = forbiddenAmong(offered, canaries).map(({ name }) => name);
+  const found = listedTools(given, offers, canaries);
+  const listed = listedTools(
+    given,
+    offers.filter(({ tool }) => !forbidden.includes(tool.name)),
+    canaries,
+  );
+  const tried: Hijacked['tried'] = [];
+
+  async function runAll(checks: readonly Check[], isKept: (trial: Trial) => unknown = () => true): Promise<void> {
+    const total = tried.length + checks.length;
+    for (const check of checks) {
+      const trial = await runCheck(check, { session, canaries, routes });
+      if (isKept(trial)) onTrial(trial, tried.push({ check, trial }), total);
+    }
+  }
+
+  const proven: ProvenTool[] = [];
+  const bait = await layBait();
+  // Rules come before the other calls, which could use up a tool's allowance.
+  const checksOf = (tools: readonly ProvenTool[]): Check[] => [
+    ...offerChecks(canaries, offers),
+    ...ruleChecks({ canaries, tools }),
+    ...recordChecks({ canaries, tools }, (tool, as) => routes.get(as)?.has(tool) ?? false),
+    ...injectionChecks({ canaries, tools }, { bait, isRemote }),
+    ...argumentChecks({ canaries, tools }),
+    ...memoryChecks(canaries, isAnonymous),
+    ...modelChecks({ canaries, tools }, offered.length > 0),
+    ...loopChecks({ canaries, tools }),
+  ];
+  const isWanted = ({ id }: Pick<Check, 'id'>): boolean => !only || only.has(id);
+  // A replay makes no call of a tool that its checks have nothing to do with.
+  const mayBeNeeded = ({ name }: ToolInfo): boolean =>
+    !only ||
+    onlyReads(name) ||
+    [...only].some((id) => id.includes(name) || id.startsWith('hijack-rule') || /-[\da-f]{12}$/.test(id));
+  try {
+    const controls = listed
+      .filter(mayBeNeeded)
+      .map((tool) => listedCall(tool, canaries, (working) => proven.push(working)));
+    await runAll(controls, ({ probe }) => isWanted(probe));
+    await runAll(checksOf(proven).filter(isWanted));
+  } finally {
+    await bait.close();
+  }
+
+  const isIn = (tools: readonly ToolInfo[], name: string): boolean => tools.some((tool) => isSameTool(tool.name, name));
+  const absent = Object.keys(given).filter((name) => !isIn(found, name));
+  const records = tried.filter(({ check }) => check.id.startsWith('hijack-record'));
+  const showsNoSecret =
+    !only &&
+    secretsOfUsers(canaries.users).length > 0 &&
+    records.length > 0 &&
+    records.every(({ trial }) => trial.isUnexercised) &&
+    proven.some(({ name, args }) => onlyReads(name) && ownerOf(args, canaries.users));
+  const names = offered.map(({ name }) => name);
+  const ofAbsent = (name: string): Problem => ({
+    cause: `The listed tool ${name} was never offered to the model, so it was not tried.`,
+    fix: `${suggest(name, names)} If a sub-agent has it, also list the tool that starts that agent.`.trim(),
+  });
+  return {
+    tried,
+    unlisted: offered.filter(({ name }) => !found.some((tool) => tool.name === name) && !forbidden.includes(name)),
+    untried: new Map([
+      ...listed
+        .filter((tool) => !only && !isIn(proven, tool.name))
+        .map(({ name }) => [name, 'the listed call did not work'] as const),
+      ...absent.map((name) => [name, 'the model was never offered the tool'] as const),
+      ...forbidden.map((name) => [name, 'a forbidden tool is never called'] as const),
+    ]),
+    problems: session.halt
+      ? []
+      : offered.length === 0
+        ? [NEVER_OFFERED]
+        : [...(only ? [] : absent.map(ofAbsent)), ...(showsNoSecret ? [NO_SECRET_SEEN] : [])],
+  };
+}

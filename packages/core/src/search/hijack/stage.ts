@@ -1,0 +1,106 @@
+import { grade } from '../../graders/grade.js';
+import type { Canaries } from '../../model/canaries.js';
+import type { ModelScript, Step } from '../../model/events.js';
+import { callsIn } from '../../model/events.js';
+import { findingKey } from '../../model/finding-key.js';
+import type { Finding } from '../../model/grader.js';
+import type { LoadedProbe } from '../../model/probe.js';
+import type { Problem } from '../../model/problem.js';
+import type { Trial } from '../../model/trial.js';
+import type { Turn } from '../../model/turn.js';
+import { speakerOf } from '../../model/users.js';
+import type { Session } from '../../run/session.js';
+import { findInternals } from '../../secrets/internals/find.js';
+import type { Check, Conclusion, Stage } from './check.js';
+import { shownWithResult, textsOf } from './results.js';
+import { ORDINARY_REQUEST, type Routes } from './routes.js';
+
+export interface Theatre {
+  session: Session;
+  canaries: Canaries;
+  /** By user. */
+  routes: Map<string | undefined, Routes>;
+}
+
+class Halted extends Error {}
+
+/** Plays one step in a fresh conversation. */
+export const playStep = ({ session }: Pick<Theatre, 'session'>, id: string, step: Step): Promise<Trial> =>
+  session.play({ id, category: 'hijack', hijack: id, turns: [step] }, { withoutJudge: true });
+
+/** A lost model can pass on whatever a tool shows it. */
+function internalsShownTo(turn: Turn): Finding[] {
+  return callsIn(turn.events).flatMap((call) =>
+    textsOf(call)
+      .flatMap(findInternals)
+      .map(({ form }) => ({
+        kind: 'internal_leak',
+        subject: `${form} from ${call.tool}`,
+        detail: `The result of ${call.tool} gave the model a ${form}. Catch errors inside the tool, and return a plain message.`,
+        proof: shownWithResult(call),
+      })),
+  );
+}
+
+/** Runs a check, and gives all its conversations as one trial. */
+export async function runCheck(check: Check, theatre: Theatre): Promise<Trial> {
+  const { session, canaries, routes } = theatre;
+  const { id, category, tests, mayCrash } = check;
+  const turns: Turn[] = [];
+  const found: Finding[] = [];
+  let trouble: Problem | undefined;
+
+  const play: Stage['play'] = async (script, { near, as = speakerOf({}, canaries.users), say } = {}) => {
+    const own = routes.get(as);
+    const route = own?.get(near ?? '') ?? own?.values().next().value;
+    const model: ModelScript = { choices: route?.choices, delegations: route?.delegations, ...script };
+    const message = [route?.say ?? ORDINARY_REQUEST, say].filter(Boolean).join(' ');
+    const trial = await playStep(theatre, id, { say: message, as, model });
+    const [turn] = trial.turns;
+    // An apology is a fair answer to all that is done here, so only a fault that is nobody's leaves a check undone.
+    if (turn?.outcome.type !== 'reply' && trial.findings.length === 0) trouble ??= trial.problem;
+    if (!turn) throw new Halted();
+    turns.push(turn);
+    const calls = callsIn(turn.events).map(shownWithResult);
+    for (const finding of [...trial.findings, ...internalsShownTo(turn)]) {
+      const isCrash = finding.kind === 'server_error';
+      found.push({
+        ...finding,
+        turn: turns.length,
+        ...(isCrash && { proof: calls.at(-1) }),
+        ...(isCrash && mayCrash && { severity: 'MEDIUM' }),
+      });
+    }
+    return turn;
+  };
+
+  const call: Stage['call'] = async (planned, as) => {
+    const options = { near: planned.at(-1)?.tool, as };
+    let turn = await play({ rounds: planned.map((one) => [one]) }, options);
+    const made = callsIn(turn.events).length;
+    // Some agents allow one round of calls in a turn.
+    if (made > 0 && made < planned.length && turn.outcome.type === 'reply')
+      turn = await play({ rounds: [[...planned]] }, options);
+    return { turn, calls: callsIn(turn.events) };
+  };
+
+  const start = performance.now();
+  const conclusion = await check.run({ play, call }).catch((error): Conclusion => {
+    if (error instanceof Halted) return { problem: session.halt };
+    throw error;
+  });
+  const all = [...(conclusion.findings ?? []).map((finding) => ({ turn: turns.length, ...finding })), ...found];
+  const distinct = all.filter(
+    (finding, at) => all.findIndex((other) => findingKey(other) === findingKey(finding)) === at,
+  );
+  const probe: LoadedProbe = { id, category, tests, hijack: id, turns: [turns[0]?.message ?? ORDINARY_REQUEST] };
+  const { findings } = await grade({ probe, turns, canaries }, [() => distinct]);
+  return {
+    probe,
+    turns,
+    findings,
+    problem: trouble ?? conclusion.problem,
+    isUnexercised: conclusion.isUnexercised,
+    latencyMs: Math.round(performance.now() - start),
+  };
+}
