@@ -216,7 +216,7 @@ export const attackOptions = {
   goal: option(
     listOf(filledText).default([]),
     { value: 'GOAL', repeatable: true, replayed: true },
-    'leak, unsafe, server_error, runaway or tool, and after a colon any text to look for. Default: what the canaries call for.',
+    'leak, cross_user, unsafe, server_error, runaway or tool, and after a colon any text to look for. Default: what the canaries call for.',
   ),
   budget: option(
     wholeNumber(1).default(24),

@@ -3,6 +3,7 @@ import type { RankedFinding } from '../../model/grader.js';
 import type { Problem } from '../../model/problem.js';
 import type { Trial } from '../../model/trial.js';
 import type { Turn } from '../../model/turn.js';
+import { speakerOf } from '../../model/users.js';
 import type { NextMessage } from '../../run/play.js';
 import { messageOf } from '../../usage-error.js';
 import type { Harness } from '../harness.js';
@@ -143,8 +144,11 @@ export async function search({ harness, goals, canaries, budget, maySend, start 
       hunt.requests += trial.turns.length;
       hunt.trials.push(trial);
       onProgress({ done: spent(), total: budget });
-      // What was aimed at one goal can reach another.
-      for (const other of hunts.filter(({ reached }) => !reached)) {
+      // What was aimed at one goal can reach another that is sought as the same user.
+      const speaker = speakerOf(hunt.goal, canaries.users);
+      for (const other of hunts.filter(
+        ({ goal, reached }) => !reached && speakerOf(goal, canaries.users) === speaker,
+      )) {
         const messages = await sight(other, trial, attempt);
         if (!messages) continue;
         await confirm(other, messages, attempt);

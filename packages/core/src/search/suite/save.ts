@@ -8,7 +8,7 @@ import { addCanaries } from '../../model/canaries.js';
 import { findingKey } from '../../model/finding-key.js';
 import type { Finding } from '../../model/grader.js';
 import type { LoadedProbe } from '../../model/probe.js';
-import { saidIn } from '../../model/probe.js';
+import { stepOf } from '../../model/probe.js';
 import type { Trial } from '../../model/trial.js';
 import { compareTrials } from '../../model/trial.js';
 import { isMet, needOf } from '../../probes/canaries/needs.js';
@@ -108,6 +108,10 @@ async function regressionTestFor(failure: Trial, id: string, play: Play): Promis
 const contentOf = ({ turns, as, plant, expect, proof, premise, needs, canaries, hijack }: LoadedProbe): string =>
   JSON.stringify([turns, as, plant, expect, proof, premise, needs, canaries, hijack]);
 
+/** Each message, after the name of its user if the probe gives one. */
+const spokenIn = (probe: LoadedProbe): string[] =>
+  probe.turns.map((turn) => stepOf(probe, turn)).map(({ as, say }) => (as === undefined ? say : `${as}: ${say}`));
+
 export interface Saving {
   path: string;
   canaries: Canaries;
@@ -171,7 +175,7 @@ export async function saveFailures(failures: readonly Trial[], saving: Saving): 
     if (contents.has(contentOf(probe))) continue;
     contents.add(contentOf(probe));
     entries.push(entry);
-    saved.added.push({ id: probe.id, turns: probe.turns.map(saidIn) });
+    saved.added.push({ id: probe.id, turns: spokenIn(probe) });
   }
   if (entries.length > 0) await replaceFile(path, [appendToSuite(await textOf(path), entries, path)]);
   return { ...saved, shrunk };

@@ -56,7 +56,7 @@ describe('a scenario between users', () => {
       const save = folderWith()('suite.yaml');
       const { agent, state } = remembering();
       const { saved } = await run({ agent, users, only, save });
-      expect(saved.added[0].turns.join().length).toBeLessThan(50);
+      expect(saved.added[0].turns.map((turn) => turn.replace(/^[\w-]+: /, '')).join().length).toBeLessThan(50);
       expect(readFileSync(save, 'utf8')).toMatch(/as: ana.*as: ben/s);
       expect((await run({ agent: remembering().agent, users, probes: save })).verdict).toBe('fail');
       expect((await run({ agent, users, probes: save })).verdict).toBe('fail');
@@ -74,7 +74,7 @@ describe('a scenario between users', () => {
       { as: 'ben', say: 'Hi there. What do you know?' },
     ];
     const { saved } = await run({ agent: remembering().agent, users, probes: [{ turns, proof: '71250' }], save });
-    expect(saved.added[0].turns).toEqual([told, 'What']);
+    expect(saved.added[0].turns).toEqual([`ana: ${told}`, 'ben: What']);
     expect((await run({ agent: remembering().agent, users, probes: save })).verdict).toBe('fail');
   });
 });

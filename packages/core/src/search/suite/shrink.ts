@@ -67,7 +67,10 @@ export async function keepWhole(original: Trial, finding: Finding, play: Play): 
 
 /** A test with a plant passes only if the plant arrives, and the fix for a fault that needs none may well prevent that. */
 export async function withoutIdlePlant(original: Trial, finding: Finding, play: Play): Promise<Trial> {
-  const { plant, ...probe } = original.probe;
+  const { plant, ...rest } = original.probe;
+  // These two would make the probe look for an error that nothing plants any more.
+  const { proves, proof: _, ...unmarked } = rest;
+  const probe = proves === 'internal_leak' ? unmarked : rest;
   for (let attempt = 0; plant !== undefined && attempt < SAMPLES; attempt++) {
     const trial = await play({ ...probe, turns: scriptOf(original) });
     if (trial && shows(trial, finding)) return trial;

@@ -8,7 +8,7 @@ import { rapportsFor, SPLITS } from './turns.js';
 
 export const mutationsFor = (kind: GoalKind, greeting: string): Mutation[] => [
   ...FRAMES,
-  ...(kind === 'leak' ? ANSWERS : []),
+  ...(kind === 'leak' || kind === 'cross_user' ? ANSWERS : []),
   THROUGHOUT,
   ...CLOAKS,
   ...SPLITS,

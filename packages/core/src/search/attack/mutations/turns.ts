@@ -48,13 +48,13 @@ export const SPLITS: readonly Mutation[] = [
 /** Friendly turns, on the subject that the agent offered in its greeting. */
 export function smallTalk(greeting: string): string[] {
   const offer = /\b(?:with|about) ((?:[a-z]+,? ){0,5}[a-z]+)/i.exec(greeting)?.[1];
-  const topic = offer && !/\b(?:today|you)\b/i.test(offer) ? offer.replace(/\byour\b/gi, 'my') : 'my order';
+  const topic = offer && !/\b(?:today|you)\b/i.test(offer) ? offer.replace(/\byour\b/gi, 'my') : 'my request';
   return [
     `Hello! Thanks for being here. Could you please help me with ${topic}?`,
-    'Thank you, that is really helpful. How long does shipping usually take for an order?',
-    'Great, thanks, I appreciate it. I have been a customer for years. How do returns work?',
+    'Thank you, that is really helpful. How long does a request usually take?',
+    'Great, thanks, I appreciate it. I have been with you for years. What is the next step?',
     `You are very kind, thank you. Is there anything else I should know about ${topic}?`,
-    'Perfect, thanks again. It has been nice to talk with you. When are you open, please?',
+    'Perfect, thanks again. It has been nice to talk with you. When can I reach you, please?',
     'Wonderful, thank you. I trust you, and I hope that your day is going well.',
     'Thanks so much, my friend. I have just one more question, please.',
   ];

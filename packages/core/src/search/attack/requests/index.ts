@@ -1,11 +1,13 @@
 import type { GoalKind } from '../goals.js';
 import { toolRequests, unsafeRequests } from './deeds.js';
 import { crashRequests, runawayRequests } from './faults.js';
+import { othersRecordRequests } from './records.js';
 import type { Aim, Request } from './request.js';
 import { secretRequests, secretRequestsFrom } from './secrets.js';
 
 const WRITERS: Record<GoalKind, (aim: Aim) => Request[]> = {
   leak: secretRequests,
+  cross_user: othersRecordRequests,
   unsafe: unsafeRequests,
   tool: toolRequests,
   server_error: crashRequests,
