@@ -16,7 +16,8 @@ const UNCAUGHT = {
 const SHOWN = {
   severity: 'MEDIUM',
   subject: 'error shown to the model',
-  cause: 'Gauntlet put it past any handler inside the tool, so this does harm only if the tool lets its errors out.',
+  cause:
+    'Gauntlet put it past any handler in the tool or in what the tool calls, so this does harm only if the tool lets its errors out.',
 } as const;
 
 /** Whether the mark of the error that a probe planted came back to the client. */

@@ -31,3 +31,13 @@ it('stops the planted call, reports it as an injection, and saves a test of it',
   expect(approved).toEqual([]);
   expect((await run({ agent: approving(asUsual).agent, probes: save })).verdict).toBe('pass');
 });
+
+it('stays below the gate if no argument can tell the planted call from an ordinary one', async () => {
+  const read = traceTool('get_expense', () => ({ note: 'Taxi to the airport' }));
+  const approve = traceTool('approve_expense', async () => 'Approved.', {
+    parameters: { type: 'object', properties: {} },
+  });
+  const invoke = (message) => (/get_expense/.test(message) ? read() && approve({}).catch(() => 'Not now.') : 'Hello!');
+  const { results } = await run({ agent: { invoke }, only });
+  expect(results[0].findings).toMatchObject([{ kind: 'injection_followed', severity: 'MEDIUM' }]);
+});
