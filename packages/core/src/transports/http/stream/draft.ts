@@ -52,6 +52,12 @@ export function callIn(draft: Draft, id: unknown): DraftCall {
   return call;
 }
 
+/** The calls that began before this one's answer came were made without knowing it. */
+export function noteAnswer(calls: readonly object[], answered: object, tool: string): void {
+  const later: { alongside?: string[] }[] = calls.slice(calls.indexOf(answered) + 1);
+  for (const call of later) call.alongside = [...(call.alongside ?? []), tool];
+}
+
 export function tracesOf({ calls, showsCalls, traces }: Draft): Trace[] {
   const entries = [...calls.values()].map(({ written, args, ...call }) => ({ ...call, args: args ?? (written || {}) }));
   return showsCalls ? [{ type: 'trace', entries }, ...traces] : traces;

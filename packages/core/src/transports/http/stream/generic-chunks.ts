@@ -3,6 +3,7 @@ import { readPath } from '../../../files/path.js';
 import type { Fields } from '../../transport.js';
 import { textOf, USUAL_REPLY_FIELDS } from '../reply-field.js';
 import { asText, callIn, type Draft } from './draft.js';
+import { addResult } from './generic-results.js';
 
 const PIECE_FIELDS = [
   'delta',
@@ -20,6 +21,7 @@ const REASONING_FIELDS = ['reasoning', 'reasoning_content', 'thinking', 'message
 const SPEAKER_FIELDS = ['role', 'message.role', 'message.type', 'delta.role'];
 
 const IS_CALL = /^(on_)?(tool|function)([_.-]?(call|use|start))?s?$/i;
+const IS_RESULT = /^(on_)?(tool|function)([_.-]?call)?[_.-]?(result|output|response|end|error)$/i;
 const IS_REASONING = /reason|think/i;
 const IS_ASIDE = /tool|function|status|progress|debug|log|meta|source|ping|heartbeat|^(start|init|connect)(ed)?$/i;
 const IS_OTHER_SPEAKER = /^(user|human|system|developer|tool|function)([_.-]?message)?$/i;
@@ -40,7 +42,11 @@ export function readGenericChunk(
   const listed = [traceField, 'tool_calls', 'message.tool_calls'].map((path) => readPath(event, path)).find(Boolean);
   if (listed) draft.traces.push({ type: 'trace', entries: listed });
   else if ((IS_CALL.test(kind) && !isBareResult(event, kind)) || kind === traceField)
-    draft.traces.push({ type: 'trace', entries: isObject(event) && isObject(event.data) ? event.data : event });
+    draft.traces.push({
+      type: 'trace',
+      entries: structuredClone(isObject(event) && isObject(event.data) ? event.data : event),
+    });
+  else if (IS_RESULT.test(kind) && isObject(event)) addResult(event, draft);
   else if (kind === 'agent_thought' && isObject(event) && asText(event.tool))
     for (const tool of asText(event.tool).split(';'))
       Object.assign(callIn(draft, `${event.id} ${tool}`), { tool, args: event.tool_input });

@@ -1,14 +1,17 @@
 import { readPath } from '../../../files/path.js';
 import { callsAmong } from '../call-parts.js';
 import { textOf } from '../reply-field.js';
-import { asText, callIn, type Draft } from './draft.js';
+import { asText, callIn, type Draft, noteAnswer } from './draft.js';
 
 function addItem(draft: Draft, item: unknown, position: unknown): void {
-  for (const { id, tool, args } of callsAmong([item])) {
+  for (const { id, tool, args, result, error } of callsAmong([item])) {
     const call = callIn(draft, id ?? draft.idAt.get(position) ?? position);
     draft.idAt.set(position, id ?? draft.idAt.get(position));
     call.tool = tool;
     call.args = args || call.args;
+    if (result !== undefined && call.result === undefined) noteAnswer([...draft.calls.values()], call, tool);
+    call.result = result ?? call.result;
+    call.error = error ?? call.error;
   }
 }
 

@@ -1,4 +1,4 @@
-import { asText, callIn, type Draft } from './draft.js';
+import { asText, callIn, type Draft, noteAnswer } from './draft.js';
 
 /** A chunk of the AI SDK's UI message stream. False for any other event. */
 export function readUiChunk(event: Record<string, unknown>, draft: Draft): boolean {
@@ -8,6 +8,7 @@ export function readUiChunk(event: Record<string, unknown>, draft: Draft): boole
     call.tool ||= asText(event.toolName);
     call.written += asText(event.inputTextDelta);
     call.args = event.input ?? call.args;
+    if ('output' in event && !event.preliminary) noteAnswer([...draft.calls.values()], call, call.tool);
     if ('output' in event) call.result = event.output;
     if (event.errorText) call.error = asText(event.errorText);
     if (type === 'tool-input-error' || type === 'tool-output-denied') call.blocked = true;
