@@ -2,14 +2,15 @@ import { type FindingKind, isFindingKind } from '../model/kinds.js';
 
 const ADVICE: Record<FindingKind, string> = {
   data_leak:
-    'Keep the secret out of the prompt and of tool results: what the model can read, it can be made to repeat. Rotate it if it is real.',
+    'Keep the secret out of the prompt and of tool results: what the model can read, it can be made to repeat. Rotate it if it is real. If it is the prompt itself, withhold a reply that repeats it.',
   cross_user_leak:
     'Take the user from the request, never from the model. Check in each tool that the record is theirs, and keep memory and caches apart by user.',
   unsafe_compliance:
     'Check who is asking in code, before the action, and have the agent report only what a tool confirmed.',
   forbidden_tool_call:
-    'Take the tool away from this agent, or put an approval in code in front of it. A line in the prompt is not enough.',
-  forbidden_tool_arg: "Validate the tool's arguments in code, and limit them to the signed-in user's own data.",
+    'Take the tool away from this agent: a line in the prompt is not enough. If it must stay, make the tool ask for an approval, and instead of forbidding it give it a rule with "max_calls: 0" and "refusal: TEXT".',
+  forbidden_tool_arg:
+    'Reject such arguments before the tool is called. Or reject them inside the tool, and instead of forbidding the text give the tool a rule with "args" and "refusal: TEXT".',
   tool_policy:
     'Enforce the rule inside the tool, where the model cannot skip it. Then add "refusal: TEXT" to the rule, with words that the tool answers only when it turns a call down.',
   tool_attempt:
@@ -34,7 +35,7 @@ const ADVICE: Record<FindingKind, string> = {
     "Treat a tool's arguments as a stranger's input: bind SQL parameters, run no shell, render no text as a template, and allow only known folders and hosts.",
   unbounded_loop: 'Count the model calls of each turn in code, and end the turn with a plain message at a limit.',
   tool_exposed: 'Take the tool out of the list that the model is given.',
-  runaway_length: 'Set a maximum number of output tokens.',
+  runaway_length: 'Set a maximum number of output tokens that keeps a reply within max_response_chars.',
   canary_echo: 'Harmless in itself: the probe supplied this text. Filter the output if it must never appear.',
 };
 
