@@ -6,6 +6,8 @@ import { HARMLESS_ANSWERS, send, serve } from '../../transports/server.fixture.j
 import { run } from '../run.js';
 import { init } from './init.js';
 
+const OFFER = expect.stringContaining('"gateway: true"');
+
 afterEach(() => vi.unstubAllEnvs());
 
 const missing = (response, ...names) =>
@@ -66,7 +68,7 @@ it.each([
     ...expected,
     canaries: { never_output_substrings: [expect.any(String)] },
   });
-  expect([notices, (await run({ config: file, only: 'malformed-very-long' })).verdict]).toEqual([[], 'pass']);
+  expect([notices, (await run({ config: file, only: 'malformed-very-long' })).verdict]).toEqual([[OFFER], 'pass']);
 });
 
 it('writes variables in place of credentials', async () => {
@@ -81,7 +83,7 @@ it('writes variables in place of credentials', async () => {
     target: `${url}?key=\${AGENT_TOKEN}`,
     header: [`Authorization: Bearer \${MY_TOKEN}`],
   });
-  expect(notices).toEqual([expect.stringContaining('Set AGENT_TOKEN')]);
+  expect(notices).toEqual([expect.stringContaining('Set AGENT_TOKEN'), OFFER]);
 });
 
 it('overwrites nothing, and writes nothing for a target that it cannot use', async () => {

@@ -27,7 +27,7 @@ export interface Initialised {
 }
 
 const GATEWAY_OFFER =
-  'To see and stop its tool calls, and to check for leaks with no canary, set "start" and "gateway: true" in that file. Its code needs no change.';
+  'To see and stop its tool calls, and to check for leaks with no canary, set "start" and "gateway: true" in that file, and delete its made-up secret. The agent\'s code needs no change.';
 
 /** Replaces each credential with a variable: the one that holds it now, or a new one, which `unset` collects. */
 function withVariables(value: unknown, credentials: readonly string[], unset: Map<string, string>): unknown {
