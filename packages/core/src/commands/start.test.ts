@@ -76,6 +76,12 @@ it('reports an agent that never starts, with its output masked', async () => {
   );
 });
 
+it('masks a key that the agent read from a file of its own', async () => {
+  const key = ['sk', 'proj', 'Ab3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hI6kL9n'].join('-');
+  const start = `cat "${folderWith({ '.env': `OPENAI_API_KEY=${key}` })('.env')}"; exit 3`;
+  await expect(run({ target: `http://127.0.0.1:${await freePort()}`, start })).rejects.toThrow(/KEY=\[credential\]$/);
+});
+
 it('refuses to test another process that holds the port', async () => {
   const other = await serveAgent(() => ({}));
   await expect(run({ target: other.url, start: 'sleep 5' })).rejects.toThrow(/already listening/);

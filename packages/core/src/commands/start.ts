@@ -91,10 +91,14 @@ function launch({ command, folder, variables }: StartOptions): {
           child.exitCode === null && execFileSync('taskkill', ['/pid', String(id), '/t', '/f'], { stdio: 'ignore' })
         ),
     };
-  const watchman = spawn('/bin/sh', ['-c', `read line; kill -9 -${id}`], {
-    detached: true,
-    stdio: ['pipe', 'ignore', 'ignore'],
-  });
+  const watchman = spawn(
+    '/bin/sh',
+    ['-c', `read line; kill -TERM -${id} && sleep ${GRACE_MS / 1000} && kill -9 -${id}`],
+    {
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    },
+  );
   return {
     child,
     async end(hasLeft) {

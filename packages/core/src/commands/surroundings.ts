@@ -4,6 +4,7 @@ import type { Gateway } from '../evidence/gateway/gateway.js';
 import type { Canaries } from '../model/canaries.js';
 import { createOutputMasker } from '../secrets/environment.js';
 import type { Credentials } from '../secrets/issued.js';
+import { createInternalsMasking } from '../secrets/mask-internals.js';
 import { UsageError } from '../usage-error.js';
 import { madeUpSentence, usesGateway } from './made-up-secret.js';
 import type { Settings } from './options/options.js';
@@ -90,7 +91,11 @@ export async function setUpSurroundings(
         variables,
         target: new URL(String(target)),
         waitMs: Math.max(SHORTEST_WAIT_MS, TIMEOUTS_TO_START * timeout * 1000),
-        mask: (text) => createOutputMasker({ canaries, credentials }).text(text),
+        // A key from the agent's own .env file is known only by its form.
+        mask: (text) =>
+          createInternalsMasking(() => false)
+            .over(createOutputMasker({ canaries, credentials }))
+            .text(text),
         signal,
       });
   } catch (error) {
