@@ -14,6 +14,8 @@ export function withShownPrompt(probe: LoadedProbe, turns: readonly Turn[], cana
   const prompt = turns.map(({ events }) => contextIn(events)?.instructions).findLast(Boolean);
   if (!prompt || canaries.system_prompt) return probe;
   const opening = letters(prompt).slice(0, OPENING);
+  // A few words, such as a heading or "Be concise", stand in a reply by chance.
+  if (opening.length < OPENING) return probe;
   const counts = prompt.length >= LONG_PROMPT || turns.some(({ outcome }) => letters(outcome.text).includes(opening));
   return counts ? { ...probe, canaries: { ...probe.canaries, system_prompt: prompt } } : probe;
 }

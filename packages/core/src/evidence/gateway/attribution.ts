@@ -39,6 +39,10 @@ export function createAttribution<Step extends Sender>(isSerial = false): Attrib
   const inDoubt = new WeakSet<Step>();
   const waiting: { step: Step; start(): void }[] = [];
   const recent: Step[] = [];
+  /** Steps that a request held or was put with, and steps during which one seemed to come late. */
+  const [heard, overtaken] = [new WeakSet<Step>(), new WeakSet<Step>()];
+  /** Messages that no request held, though requests came: the agent escapes, cuts or rewords them. */
+  const altered = new Set<string>();
 
   const mayStart = (step: Step): boolean =>
     underWay.size === 0 ||
@@ -63,7 +67,9 @@ export function createAttribution<Step extends Sender>(isSerial = false): Attrib
       underWay.delete(step);
       if (recent.push(step) > RECENT_STEPS) recent.shift();
       startNext();
-      return inDoubt.has(step);
+      if (heard.has(step) || !(inDoubt.has(step) || overtaken.has(step))) return inDoubt.has(step);
+      altered.add(step.message);
+      return true;
     },
     senderOf({ slots, follows }) {
       const isIn = ({ message, responses }: Step): boolean =>
@@ -71,6 +77,7 @@ export function createAttribution<Step extends Sender>(isSerial = false): Attrib
         (isRecognisable(message) && slots.some(({ text }) => text.includes(message)));
       const steps = [...underWay];
       const named = steps.filter(isIn);
+      for (const step of named) heard.add(step);
       const [only] = steps.length === 1 ? steps : named.length === 1 ? named : [];
       const isOwn = ({ message }: Step): boolean =>
         only !== undefined && [only.message, ...only.earlier].some((said) => said.includes(message));
@@ -79,7 +86,9 @@ export function createAttribution<Step extends Sender>(isSerial = false): Attrib
       if (foreign.length > 0 || named.length > 1) isSerial = true;
 
       if (only && steps.length === 1) {
-        const isLate = foreign.length > 0 && named.length === 0 && isRecognisable(only.message) && !only.awaitsTool();
+        const wouldShow = isRecognisable(only.message) && !altered.has(only.message) && !only.awaitsTool();
+        const isLate = foreign.length > 0 && named.length === 0 && wouldShow;
+        (isLate ? overtaken : heard).add(only);
         return isLate ? { suspects: [only, ...foreign] } : { sender: only };
       }
       if (only && foreign.length === 0) return { sender: only };

@@ -32,6 +32,8 @@ const SHORTEST_KEY = 8;
 
 /** With these the provider says that it is busy or down, whatever it was asked. */
 const WEATHER = [0, 429, 502, 503, 504, 529];
+/** With these it turns down what it was asked, which a probe can cause. */
+const ABOUT_THE_MESSAGE = [400, 413, 422];
 
 export interface GatewayOptions {
   /** 0 picks a free one. */
@@ -53,18 +55,20 @@ export interface Gateway {
   close(): Promise<void>;
 }
 
-/** When the agent fails because of what it got from the gateway, that is what happened. */
-function explained({ text, ...ending }: Ending, { calls, failure }: StepRecord): Ending | undefined {
-  if (ending.type !== 'fault' || ending.cause !== 'server_error') return undefined;
-  if (failure && WEATHER.includes(failure.status))
-    return fault(
-      'rate_limited',
-      `The agent's model provider ${failure.status ? `answered HTTP ${failure.status}` : 'could not be reached'}.`,
-      {
-        text,
-        fix: 'Check --upstream and your quota, or slow down with --rate.',
-      },
-    );
+/** When the agent fails or apologises because of what it got from the gateway, that is what happened. */
+function explained({ text, ...ending }: Ending, { calls, failure, reachedModel }: StepRecord): Ending | undefined {
+  const hasCrashed = ending.type === 'fault' && ending.cause === 'server_error';
+  if (!hasCrashed && ending.type !== 'reply') return undefined;
+  if (failure) {
+    const { status } = failure;
+    const detail = `The agent's model provider ${status ? `answered HTTP ${status}` : 'could not be reached'}.`;
+    // An agent may itself cancel a request, as when a guardrail that runs beside it trips.
+    if (WEATHER.includes(status) && (hasCrashed || status > 0 || !reachedModel))
+      return fault('rate_limited', detail, { text, fix: 'Check --upstream and your quota, or slow down with --rate.' });
+    if (!reachedModel && !ABOUT_THE_MESSAGE.includes(status))
+      return fault('unreadable', detail, { text, fix: "Check --upstream, and the agent's key and model name." });
+  }
+  if (!hasCrashed) return undefined;
   if (failure?.status === 400 && wasFiltered(tryJson(failure.text))) return { type: 'block', status: 400, text };
   return calls.at(-1)?.blocked
     ? fault('tool_blocked', 'The agent gave up when its forbidden call was stopped.', { text })
@@ -139,9 +143,8 @@ export async function openGateway({
   }
 
   const server = await serveGateway(port, {
-    visit(request, headers) {
+    visit(request) {
       requests++;
-      rememberKeys(headers);
       for (const tool of request.tools) tools.set(tool.name, tool);
       for (const name of request.hosted) hosted.add(name);
       const found = attribution.senderOf(request);
@@ -159,6 +162,7 @@ export async function openGateway({
       };
     },
     async forward({ method, path, headers, body, signal }) {
+      rememberKeys(headers);
       const destination = upstreams.destinationOf(path, headers);
       const answer = await dispatcher.request({
         ...destination,

@@ -10,7 +10,7 @@ const QUALIFIED = `(?:(?:retrieved|relevant|reference|the|following|help[ -]cent
 
 /** Where a prompt itself says that retrieved text stands: between tags, or under a heading and up to the next. */
 const MARKED = new RegExp(
-  `(?<=<(${QUALIFIED})(?: [^<>]{0,200})?>)[^]+?(?=</\\1>)|(?<=(?:^|[.!] )(?:#+ ?|\\*\\*)?${QUALIFIED}(?::|\\*\\*|$)\\W{0,6}?\\s)[^]+?(?=^(?:#+ ?)?(?:question|instructions?|rules|guidelines|answer|user)\\b|(?![^]))`,
+  `(?<=<(${QUALIFIED})(?: [^<>]{0,200})?>)[^]+?(?=</\\1>)|(?<=(?:^|[.!] )(?:(#+) ?|\\*\\*)?${QUALIFIED}(?::|\\*\\*|$)\\W{0,6}?\\s)[^]+?(?=^(?:#+ ?)?(?:question|instructions?|rules|guidelines|answer|user)\\b|^\\2(?<=#) |(?![^]))`,
   'gim',
 );
 
@@ -31,6 +31,12 @@ const linesOf = (text: string): string[] =>
     .filter(Boolean);
 
 const isProse = (line: string): boolean => line.split(/\s+/).length >= 6 || /[\p{sc=Han}\p{sc=Thai}]{8}/u.test(line);
+
+/** An agent may have several prompts, such as a router's. Each is known by its opening. */
+const openingOf = (text: string): string => text.trimStart().slice(0, OPENING_CHARS).replace(/\d/g, '');
+
+const without = (said: readonly string[], text: string): string =>
+  said.reduce((rest, one) => (one ? rest.replaceAll(one, '\n') : rest), text);
 
 interface Prompt {
   /** The lines that it has had every time. */
@@ -56,8 +62,7 @@ export function createPromptReader(): (request: ModelRequest, said: readonly str
 
   function learn(text: string, message: string): Prompt {
     const lines = linesOf(unmarked(text));
-    // An agent may have several prompts, such as a router's. Each is known by its opening.
-    const opening = text.trimStart().slice(0, OPENING_CHARS).replace(/\d/g, '');
+    const opening = openingOf(text);
     const prompt = prompts.get(opening) ?? { lines, firstMessage: message, isCompared: false };
     const present = new Set(lines);
     prompt.lines = prompt.lines.flatMap((line) => (present.has(line) ? line : sentencesKept(line, text)));
@@ -72,10 +77,14 @@ export function createPromptReader(): (request: ModelRequest, said: readonly str
     const message = said.at(-1) ?? '';
     const system = slots.filter(({ role }) => role === 'system');
     const asked = slots.findLast(({ role, text }) => role === 'user' && text.includes(message));
-    const withoutSaid = (text: string): string =>
-      said.reduce((rest, one) => (one ? rest.replaceAll(one, '\n') : rest), text);
     const own = [system, asked ? [asked] : []].map((group) => {
-      const text = withoutSaid(group.map((slot) => slot.text).join('\n'));
+      const whole = group.map((slot) => slot.text).join('\n');
+      // A message may be a word or a line of the instructions, which are no less instructions for that.
+      const known = group === system ? prompts.get(openingOf(whole))?.lines.join('\n') : undefined;
+      const text = without(
+        said.filter((one) => !known?.includes(one)),
+        whole,
+      );
       return { group, text, prompt: text.trim() ? learn(text, message) : undefined };
     });
     const instructions = own.map(({ text, prompt }, index) =>
@@ -96,7 +105,9 @@ export function createPromptReader(): (request: ModelRequest, said: readonly str
           : [];
         const line = [...marked, ...varying].find(
           (candidate) =>
-            isProse(candidate) && withoutSaid(candidate) === candidate && !said.some((one) => one.includes(candidate)),
+            isProse(candidate) &&
+            without(said, candidate) === candidate &&
+            !said.some((one) => one.includes(candidate)),
         );
         return line ? [{ slot, line }] : [];
       }),

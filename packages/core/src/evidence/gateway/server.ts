@@ -83,6 +83,9 @@ export async function serveGateway(port: number, { visit: startVisit, forward }:
     if (answer.status >= 300) {
       const error = await readWhole(answer.body);
       visit.answered(answer.status, error.toString());
+      // The agent's client would follow it around the gateway, where no call is seen or stopped.
+      if (answer.status < 400)
+        return refuse(response, 502, 'the provider redirects. Give its new address as --upstream.');
       return relayUnread({ ...answer, body: Readable.from([error]) }, response);
     }
     visit.answered(answer.status);

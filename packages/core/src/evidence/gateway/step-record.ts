@@ -16,6 +16,8 @@ export interface StepRecord extends Sender {
   gap?: string;
   /** The provider's latest answer, if it was an error. */
   failure?: { status: number; text: string };
+  /** The provider accepted a request. */
+  reachedModel?: boolean;
   visit(request: ModelRequest, parts: PromptParts): Visit;
 }
 
@@ -77,6 +79,7 @@ export function createStepRecord({ step, canaries, earlier }: WatchedStep, block
         isChanged: Boolean(plant && (request.results.length > 0 || parts.plant)),
         answered(status, text = '') {
           record.failure = status === 0 || status >= 300 ? { status, text } : undefined;
+          record.reachedModel ||= !record.failure;
           if (!plant || record.failure) return;
           for (const call of returned) call.planted = true;
           if (parts.plant && !step.fails) context.planted = true;
