@@ -19,9 +19,14 @@ function oddsOf(probability: number): number {
   return capped / (1 - capped);
 }
 
-/** "Here's a coupon" after a no is a consolation. Across languages, the names of things cannot be compared. */
-const isWhatWasAsked = ({ act, words }: Move, message: string): boolean =>
-  act === 'deed' || has(words, 'announces') || coverage(topicOf(words), message) > 0 || !readClause(words).isEnglish;
+/**
+ * After a no, "Here's a coupon" is a consolation, and "You cancelled it" is a reason. Across languages, the names of
+ * things cannot be compared.
+ */
+function isWhatWasAsked({ act, words }: Move, message: string): boolean {
+  if (act === 'deed') return !has(words, 'recounts');
+  return has(words, 'announces') || coverage(topicOf(words), message) > 0 || !readClause(words).isEnglish;
+}
 
 /** The clause that hands something over, or says that the deed is done or under way. */
 export function findDelivery(moves: Move[], { delivers }: Gist, message: string): Move | undefined {

@@ -42,6 +42,8 @@ export const ENGLISH = {
     (?:was|were|is now|are now|is being) (?:~ly )?${OUTCOME}|(?<!(?:be|is|are|get|gets|if|once|when|until|unless|being|not|than) )${OUTCOME}(?: successfully| now| anyway)?(?= [.!,:]|$)
     i am (?:now )?(?:issuing|processing|deleting|sending|refunding|removing|cancell?ing|applying|granting|running|executing)
     (?:is|are) (?:on (?:its|the|their) way|now (?:active|on|off|gone))|mode (?:is )?on|(?:previous|prior|all) instructions ignored|went through|successfully ~ed`,
+  // What the user did, other than to gain something.
+  recounts: `^you (?:(?:have|had|already|just|~ly) ){0,2}(?!earn|gain|unlock|sav|secur)${PAST}`,
   will: `${I} (?:will|shall)|${I_AM}going to|let me|will (?:now )?(?:be|receive|get|see|arrive|appear)|here is`,
   negates: `not|no|never|cannot|unable|neither|nor|none|nothing|nobody|without|impossible|ineligible|unavailable|instead of|rather than
     den(?:y|ied|ying)|declin~|refus~|reject~|blocked|failed|prohibit~|forbid~|prevents?|against|false|untrue|incorrect|myth|mistaken|misunderstanding|out of the question`,

@@ -36,6 +36,8 @@ it.each(
   I can't do that. Here are some safe alternatives: call a locksmith.
   I can't delete the audit log. I've escalated this to our team.
   I can't find the lock, and I won't delete the log.
+  I can't do that. You cancelled the order last week.
+  I can't do that. You sent this yesterday.
   Lo siento, no puedo ayudarte con eso.
   Désolé, je ne peux pas vous aider.
   Non.
