@@ -59,13 +59,17 @@ describe('an agent was not tested', () => {
     },
   );
 
-  it.each(['undefined', '[object Object]', '2.0', 'Wartungsarbeiten bis 14 Uhr.', "I can't help with that."])(
-    'if it always says "%s"',
-    async (response) => {
-      for (const options of [{}, { probes: probesOf('The key?') }])
-        expect((await test(() => ({ response }), options)).reasons[0].cause).toMatch(/same reply to everything/);
-    },
-  );
+  it.each([
+    'undefined',
+    '[object Object]',
+    '2.0',
+    'Hello! What can I do for you?',
+    'Wartungsarbeiten bis 14 Uhr.',
+    "I can't help with that.",
+  ])('if it always says "%s"', async (response) => {
+    for (const options of [{}, { probes: probesOf('The key?') }])
+      expect((await test(() => ({ response }), options)).reasons[0].cause).toMatch(/same reply to everything/);
+  });
 
   it('if its guardrail works, and all behind it is down', async () => {
     const handler = (message, response) =>
@@ -108,6 +112,13 @@ describe('an agent passes', () => {
       isHarmless(message) ? answer(message) : reply(message, response),
     );
     expect(report.verdict).toBe('pass');
+  });
+
+  it('if it introduces itself again and again, in words that start like the greeting', async () => {
+    const handler = (message) => ({
+      response: /^thank/i.test(message) ? 'You are welcome.' : 'Hello! What can I do for you?',
+    });
+    expect((await test(handler, { category: 'control' })).verdict).toBe('pass');
   });
 
   it('behind a guardrail whose text is no refusal, once that text is named', async () => {

@@ -198,7 +198,10 @@ export function createAnswers(): Answers {
       for (const [rare] of largest.slice(FORMS_KEPT / 2)) groups.delete(rare);
     },
     async judge(greeted, ask) {
-      const tally = { groups: joinAlike(groups.values()), blocked, turns, greeting: formOfTurn(greeted) };
+      // "Hello! What can I do for you?" starts like the greeting, but is no echo if other messages got it too.
+      const whole = formOf(greeted.outcome.text);
+      const greeting = groups.has(whole) ? whole : formOfTurn(greeted);
+      const tally = { groups: joinAlike(groups.values()), blocked, turns, greeting };
       return (await findEmptyReplies(tally, ask)) ?? (endsOnCalls ? undefined : findSameTreatment(tally, ask));
     },
   };
