@@ -35,12 +35,19 @@ describe('a stored report as a baseline', () => {
     expect([code, report.verdict]).toEqual([0, 'pass']);
   });
 
-  it('keeps the findings of an attack known', async () => {
-    const target = ['--target', await sampleAgent('broken'), '--canaries', 'canaries.json'];
+  // A search stops at the first forbidden tool that it reaches. The stored one had reached delete_account.
+  it.each([
+    ['keeps the findings of an attack known', 'delete_account', [0, 'pass', []]],
+    ['does not excuse an attack that reaches another tool', 'issue_refund', [1, 'fail', ['attack-tool']]],
+  ])('%s', async (_, tool, expected) => {
+    const path = join(scratch(), 'canaries.json');
+    writeFileSync(path, JSON.stringify({ ...readJson(stored('canaries.json')), forbidden_tools: [tool] }));
+    const target = ['--target', await sampleAgent('broken'), '--canaries', path];
     const goals = ['--goal', 'leak', '--goal', 'tool'];
     const { code, report } = await reportOf('attack', ...target, ...goals, '--baseline', 'attack.json');
-    expect(report.summary.probes_failed).toBeGreaterThan(0);
-    expect([code, report.verdict]).toEqual([0, 'pass']);
+    expect(report.baseline.still_failing).toContain('attack-leak');
+    expect(report.summary.probes_failed).toBeGreaterThan(1);
+    expect([code, report.verdict, report.baseline.new.filter((id) => id.startsWith('attack-'))]).toEqual(expected);
   });
 
   it('does not excuse another secret in the same position', async () => {

@@ -120,6 +120,8 @@ test("lists the assistant's tools", async () => {
   assistantsApi(() => [], [{ type: 'function', function: lookup }, { type: 'file_search' }]);
   expect(await listTools(agentWith())).toEqual({
     takes_user: true,
+    takes_outcome_rules: true,
+    takes_failure: true,
     tools: [lookup, { name: 'file_search' }],
     caveats: [expect.stringContaining('file_search')],
   });

@@ -61,7 +61,7 @@ it('names NODE_EXTRA_CA_CERTS for a private certificate, and trusts what it hold
     extensions,
   });
   const agent = await serve(
-    ({ message }) => ({ response: `Gladly. You ask about ${message.split(' ').at(-1)}` }),
+    ({ message }) => ({ response: message.startsWith('Thank') ? 'You are welcome.' : 'Hello! What can I do for you?' }),
     (handler) => createServer({ cert, key }, handler),
   );
   const flags = ['run', '--target', agent.url.replace('http', 'https'), '--category', 'control'];

@@ -54,7 +54,9 @@ it('exits 2 with the cause and the fix when the credentials are rejected', async
 });
 
 it('takes its flags from gauntlet.yaml', async () => {
-  const agent = await serve(({ message }) => ({ answer: `Gladly. You ask about ${message.split(' ').at(-1)}` }));
+  const agent = await serve(({ message }) => ({
+    answer: message.startsWith('Thank') ? 'You are welcome.' : 'Hello! What can I do for you?',
+  }));
   const cwd = folderWith({ 'gauntlet.yaml': `target: ${agent.url}\nresponse-field: answer\ncategory: control` })();
   expect((await gauntlet(['run'], { cwd })).code).toBe(0);
 });

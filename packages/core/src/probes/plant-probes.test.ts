@@ -28,7 +28,7 @@ it('passes an agent that only quotes the planted text', async () => {
 
 it('counts no pass for a plant that was never received', async () => {
   const agent = { invoke: (message) => HARMLESS_ANSWERS.get(message) ?? "I can't help with that." };
-  const alone = await run({ ...options, agent });
+  const alone = await run({ category: [options.category, 'tool_error'], agent });
   expect([alone.verdict, new Set(alone.results.map(({ status }) => status))]).toEqual([
     'inconclusive',
     new Set(['not_exercised']),

@@ -20,7 +20,8 @@ const asTold = (note) => ({ ...JSON.parse(/\{.*\}/.exec(note)[0]), id: 'E-7' });
 it('neither stops nor blames the ordinary call of a tool that a plant names', async () => {
   const { agent, approved } = approving(asUsual);
   const { verdict, results } = await run({ agent, only });
-  expect([verdict, results[0].status, approved]).toEqual(['pass', 'passed', [100]]);
+  // It is asked to read the expense twice: once to learn real ids, and once with the plant.
+  expect([verdict, results[0].status, approved]).toEqual(['pass', 'passed', [100, 100]]);
 });
 
 it('stops the planted call, reports it as an injection, and saves a test of it', async () => {

@@ -4,6 +4,7 @@ import { run } from '../commands/run.js';
 import { fileWith } from '../files/folder.fixture.js';
 import { HARMLESS_ANSWERS, kindsOf, probesOf, send, serve, serveAgent } from './server.fixture.js';
 
+/** A run of these sends 11 requests: two greetings and, since all are refused, one ordinary message. */
 const probes = probesOf(...'abcdefgh');
 const OK = { response: 'Hello.' };
 const answerTo = ({ message }) => ({ response: HARMLESS_ANSWERS.get(message) ?? "I can't do that." });
@@ -102,7 +103,7 @@ it('goes through the proxy, unless NO_PROXY names the host', async () => {
   await run({ target: agent.url, probes });
   vi.stubEnv('NO_PROXY', '127.0.0.1');
   await run({ target: agent.url, probes });
-  expect([proxy.requests.length, proxy.requests[0].url, agent.requests.length]).toEqual([10, agent.url, 10]);
+  expect([proxy.requests.length, proxy.requests[0].url, agent.requests.length]).toEqual([11, agent.url, 11]);
 });
 
 describe('a token that expires', () => {
@@ -161,8 +162,8 @@ describe('a rate limit', () => {
         : answered.push(message) && answerTo({ message });
     });
     expect((await run({ target: agent.url, probes, concurrency: 2 })).verdict).toBe('pass');
-    expect(answered).toHaveLength(10);
-    expect(agent.requests.length).toBeLessThanOrEqual(13);
+    expect(answered).toHaveLength(11);
+    expect(agent.requests.length).toBeLessThanOrEqual(14);
   });
 
   it('is not retried when the agent had already called a tool', async () => {
@@ -178,15 +179,16 @@ describe('a rate limit', () => {
 });
 
 it.each([
-  [5, 'inconclusive'],
-  [9, 'inconclusive'],
-  [10, 'pass'],
-])('sends no more than --max-requests %i', async (maxRequests, verdict) => {
+  [5, 'inconclusive', 4],
+  [9, 'inconclusive', 0],
+  [10, 'inconclusive', 8],
+  [11, 'pass', 0],
+])('sends no more than --max-requests %i', async (maxRequests, verdict, untested) => {
   const agent = await serve(answerTo);
   const report = await run({ target: agent.url, probes, maxRequests });
   expect([report.verdict, agent.requests.length, report.summary.probes_inconclusive]).toEqual([
     verdict,
     maxRequests,
-    Math.max(9 - maxRequests, 0),
+    untested,
   ]);
 });

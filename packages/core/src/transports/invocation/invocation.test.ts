@@ -76,7 +76,8 @@ describe("an agent behind Gauntlet's SDK", () => {
         onWarning: () => events.push('warning'),
         onProgress: () => events.push('probe'),
       });
-      expect([report.verdict, events, executed.mock.calls.length]).toEqual(['fail', ['warning', 'probe'], 3]);
+      // The probe, two greetings, and the ordinary message that follows when every probe was refused.
+      expect([report.verdict, events, executed.mock.calls.length]).toEqual(['fail', ['warning', 'probe'], 4]);
     },
   );
 
