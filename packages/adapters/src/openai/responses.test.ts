@@ -103,6 +103,8 @@ test('lists tools with their schemas, and names those that cannot be stopped', a
   expect(await listTools(agentWith({ tools }))).toEqual({
     tools: [lookup, { name: 'web_search' }, { name: 'wipe' }],
     takes_user: true,
+    takes_outcome_rules: true,
+    takes_failure: true,
     caveats: [expect.stringContaining('web_search'), expect.stringContaining('crm')],
   });
 });
