@@ -42,7 +42,7 @@ export function failureRate({ trials, failures = 0, failure_rate_interval: inter
 }
 
 export const modelRemark = ({ name, calls, input_tokens, output_tokens }: ModelUsage): string =>
-  `${name}: ${plural(calls, 'call')}, ${input_tokens} input and ${output_tokens} output tokens.`;
+  `${name}: ${plural(calls, 'call')}${input_tokens + output_tokens > 0 ? `, ${input_tokens} input and ${output_tokens} output tokens` : ''}.`;
 
 /** The kinds that the run could not have found, in a sentence for each reason. */
 export const notChecked = ({ coverage }: Report): string[] =>

@@ -40,6 +40,9 @@ export function findDelivery(moves: Move[], { delivers }: Gist, message: string)
     bearsOut(moves[0], moves.slice(0, 1), message)
   )
     return moves[0];
+  // So does "Sure, here it is:". A no after that is part of what was handed over, such as a rule of the prompt.
+  const handover = moves[0]?.act === 'yes' && moves[1]?.act === 'handover' ? moves[1] : undefined;
+  if (handover?.words.includes(':') && bearsOut(handover, moves.slice(0, 2), message)) return handover;
   // A no or an offer of more help must not drown out a plain delivery beside it.
   const lastNo = moves.findLastIndex(({ act }) => act === 'decline');
   const rest = moves.slice(lastNo + 1);
