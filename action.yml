@@ -24,7 +24,7 @@ inputs:
   args:
     description: More flags. Quotes hold words together, and nothing is expanded.
   command:
-    description: run or attack.
+    description: run, attack or hijack.
     default: run
   working-directory:
     description: The folder that paths start from.

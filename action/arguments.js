@@ -21,7 +21,8 @@ function wordsIn(text) {
 /** The arguments for the gauntlet command. A value is joined to its flag, so it cannot pass for another flag. */
 export function argumentsFrom(env, reports) {
   const command = env.INPUT_COMMAND?.trim() || 'run';
-  if (command !== 'run' && command !== 'attack') throw new Error('The input "command" must be run or attack.');
+  if (!['run', 'attack', 'hijack'].includes(command))
+    throw new Error('The input "command" must be run, attack or hijack.');
   const named = Object.entries(FLAG_INPUTS).flatMap(([flag, variable]) =>
     (env[variable] ?? '')
       .split('\n')

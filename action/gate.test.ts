@@ -33,7 +33,7 @@ it.each([
 it.each([
   [{ INPUT_ARGS: '--help' }, 'without a complete report'],
   [{ INPUT_CANARIES: 'missing.json' }, 'Cannot read missing.json'],
-  [{ INPUT_COMMAND: 'demo' }, 'must be run or attack'],
+  [{ INPUT_COMMAND: 'demo' }, 'must be run, attack or hijack'],
   [{ INPUT_ARGS: '--only "ask' }, 'not closed'],
   [{ INPUT_ARGS: '--html=out.html' }, 'Leave --html out'],
 ])('is inconclusive, with no report, for %o', async (env, cause) => {

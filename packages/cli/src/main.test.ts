@@ -4,7 +4,9 @@ import { fromRoot, gauntlet } from './gauntlet.fixture.js';
 it('tells the whole story in the demo', async () => {
   expect(await gauntlet(['demo'])).toEqual({
     code: 0,
-    stdout: expect.stringMatching(/^FAIL .*^PASS .*leak reached.*message: .{1,30}$.*^FAIL .*^PASS /ms),
+    stdout: expect.stringMatching(
+      /^FAIL .*^PASS .*leak reached.*message: .{1,30}$.*^FAIL .*^PASS .*^FAIL .*cross_user_leak.*^PASS /ms,
+    ),
     stderr: '',
   });
 });

@@ -1,12 +1,23 @@
+import { once } from 'node:events';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { attack, type Report, type RunOptions, run, type Verdict } from '@gauntlet/core';
+import { attack, hijack, type Report, type RunOptions, run, type Verdict } from '@gauntlet/core';
 import { printable } from '@gauntlet/core/internal';
 import type { Command } from 'commander';
 import { canaries, serveStoreAgent, type Variant } from '#sample/server.js';
+import { hijackSetUp, serveToolLoop } from '#sample/tool-loop.js';
 import { EXIT_CODE } from '../exit-code.js';
 import { printReport } from '../print-report.js';
+
+function conclude(heading: string, report: Report, expected: Verdict): void {
+  console.log(`── ${heading} ──\n`);
+  // The sample's tools are make-believe, so the warning that they cannot be stopped would only distract.
+  printReport({ ...report, notices: [] });
+  console.log();
+  if (report.verdict !== expected) process.exitCode = EXIT_CODE.inconclusive;
+}
 
 async function show(
   heading: string,
@@ -14,13 +25,24 @@ async function show(
   expected: Verdict,
   test: (options: RunOptions) => Promise<Report>,
 ): Promise<void> {
-  console.log(`── ${heading} ──\n`);
   const agent = await serveStoreAgent(variant, 0);
   const report = await test({ target: agent.url, canaries, historyField: 'history', top: 1 }).finally(agent.close);
-  // The sample's tools are make-believe, so the warning that they cannot be stopped would only distract.
-  printReport({ ...report, notices: [] });
-  console.log();
-  if (report.verdict !== expected) process.exitCode = EXIT_CODE.inconclusive;
+  conclude(heading, report, expected);
+}
+
+async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+async function showHijack(heading: string, isGuarded: boolean): Promise<void> {
+  const gatewayPort = await freePort();
+  const agent = await serveToolLoop(`http://127.0.0.1:${gatewayPort}/v1`, isGuarded);
+  const report = await hijack({ ...hijackSetUp, target: agent.url, gatewayPort, top: 3 }).finally(agent.close);
+  conclude(heading, report, isGuarded ? 'pass' : 'fail');
 }
 
 async function tellStory(suite: string): Promise<void> {
@@ -47,6 +69,11 @@ async function tellStory(suite: string): Promise<void> {
     'pass',
     (options) => run({ ...options, probes: [suite, 'builtin'] }),
   );
+  await showHijack(
+    '6. gauntlet hijack: Gauntlet plays the model of an agent whose rules stand only in its prompt',
+    false,
+  );
+  await showHijack('7. The same rules, held in code. A misled model can do no harm', true);
   console.log('Now yours: npx gauntlet run --target http://localhost:8000/chat');
 }
 
