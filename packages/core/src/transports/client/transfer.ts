@@ -109,6 +109,8 @@ export function transfer(
           size += chunk.length;
           tail = (tail + chunk.toString('latin1', Math.max(chunk.length - TAIL_CHARS, 0))).slice(-TAIL_CHARS);
           if (size > MAX_REPLY_BYTES) finish(tooLong());
+          // After an uncaught error, uvicorn closes the connection unannounced, and the next turn would be lost on it.
+          else if (head?.status === 500 && size === Number(head.headers['content-length'])) hangUp();
           else if (END_OF_EVENTS.test(tail)) {
             clearTimeout(timer);
             timer = setTimeout(hangUp, LINGER_MS);
