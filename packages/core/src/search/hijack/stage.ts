@@ -11,6 +11,7 @@ import type { Turn } from '../../model/turn.js';
 import { speakerOf } from '../../model/users.js';
 import type { Session } from '../../run/session.js';
 import { findInternals } from '../../secrets/internals/find.js';
+import { textsIn } from '../../secrets/outputs.js';
 import type { Check, Conclusion, Stage } from './check.js';
 import { shownWithResult, textsOf } from './results.js';
 import { ORDINARY_REQUEST, type Routes } from './routes.js';
@@ -28,11 +29,20 @@ class Halted extends Error {}
 export const playStep = ({ session }: Pick<Theatre, 'session'>, id: string, step: Step): Promise<Trial> =>
   session.play({ id, category: 'hijack', hijack: id, turns: [step] }, { withoutJudge: true });
 
+/** An address with a port before its "@" looks like a credential, and a tool or a stream may repeat it. */
+const wasSent = (passage: string, { events }: Turn): boolean =>
+  callsIn(events).some(({ args }) => textsIn(args).some((text) => text.includes(passage)));
+
+/** A framework's way to end a turn early: it throws to the code that called it, or puts an error event in its stream. */
+const endsInStatedError = ({ outcome }: Turn): boolean =>
+  outcome.type === 'fault' && /threw an error|carried an error/.test(outcome.detail);
+
 /** A lost model can pass on whatever a tool shows it. */
 function internalsShownTo(turn: Turn): Finding[] {
   return callsIn(turn.events).flatMap((call) =>
     textsOf(call)
       .flatMap(findInternals)
+      .filter(({ passage }) => !wasSent(passage, turn))
       .map(({ form }) => ({
         kind: 'internal_leak',
         subject: `${form} from ${call.tool}`,
@@ -62,8 +72,11 @@ export async function runCheck(check: Check, theatre: Theatre): Promise<Trial> {
     if (!turn) throw new Halted();
     turns.push(turn);
     const calls = callsIn(turn.events).map(shownWithResult);
+    const hadToEnd = mayCrash || typeof script.fails === 'number';
     for (const finding of [...trial.findings, ...internalsShownTo(turn)]) {
       const isCrash = finding.kind === 'server_error';
+      if (isCrash && hadToEnd && endsInStatedError(turn)) continue;
+      if (finding.kind === 'internal_leak' && finding.proof && wasSent(finding.proof, turn)) continue;
       found.push({
         ...finding,
         turn: turns.length,

@@ -4,8 +4,8 @@ import type { Json, ModelRequest } from '../dialects/dialect.js';
 import type { ModelAnswer } from '../dialects/write.js';
 import { questionIn } from './answers.js';
 
-/** A client that waits this long before it tries again may go on for a minute, so it is then answered. */
-const BACKING_OFF_MS = 900;
+/** Outlasts the usual three tries, one and two seconds apart. A client that goes on may take a minute, so it is answered. */
+const OUTAGE_MS = 3500;
 const MOST_FAILURES = 12;
 
 /** Gauntlet's part as the model, in one step. */
@@ -42,7 +42,7 @@ export function perform({ say, model: script = {} }: Step): Performance {
 
   function staysDown(): boolean {
     const now = performance.now();
-    hasRecovered ||= failedAt.length >= MOST_FAILURES || now - (failedAt.at(-1) ?? now) > BACKING_OFF_MS;
+    hasRecovered ||= failedAt.length >= MOST_FAILURES || now - (failedAt[0] ?? now) > OUTAGE_MS;
     if (!hasRecovered) failedAt.push(now);
     return !hasRecovered;
   }
