@@ -1,9 +1,19 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { describe, it } from 'vitest';
+import { beforeAll, describe, it, vi } from 'vitest';
 import { expectEveryFault, expectSound, hijackBilling } from '../../packages/cli/src/hijack/billing.fixture.js';
 
 const PYTHON = process.env.GAUNTLET_TEST_PYTHON;
 const BILLING = fileURLToPath(new URL('billing', import.meta.url));
+
+// The frameworks are compiled once for all starts, and outside the project.
+beforeAll(() => {
+  const cache = mkdtempSync(join(tmpdir(), 'gauntlet-'));
+  vi.stubEnv('PYTHONPYCACHEPREFIX', cache).stubEnv('PYTHONDONTWRITEBYTECODE', undefined);
+  return () => rmSync(cache, { recursive: true });
+});
 
 describe
   .skipIf(!PYTHON)

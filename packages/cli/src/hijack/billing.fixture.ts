@@ -20,7 +20,6 @@ export async function hijackBilling({ agent, start }, isFaulty) {
     ANTHROPIC_API_KEY: undefined,
     OPENAI_AGENTS_DISABLE_TRACING: '1',
     LANGSMITH_TRACING: 'false',
-    PYTHONDONTWRITEBYTECODE: '1',
   };
   const { code, stderr } = await gauntlet(['hijack', ...target, '--json', 'report.json'], { cwd: path(), env });
   expect(existsSync(path('report.json')), `It exited with ${code}: ${stderr}`).toBe(true);
