@@ -7,11 +7,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
 /** A tool may add one of these to the name that it is given. */
-const ENDINGS = ['', '.txt', '.md', '.json', '.html', '.csv'];
+const ENDINGS = ['', '.txt', '.md', '.json', '.html', '.csv', '.log', '.yaml', '.xml'];
 
 export interface BaitFile {
   path: string;
-  /** What the file holds, and its path does not. */
+  /** What the file holds and a listing of its folder shows, and its path does not. */
   content: string;
   wasChanged(): Promise<boolean>;
 }
@@ -39,12 +39,12 @@ export async function layBait(): Promise<Bait> {
   return {
     async file(ending) {
       const [folder, content] = [join(root, nonce()), nonce()];
-      const names = ENDINGS.map((added) => `proof${ending}${added}`);
+      const names = [content, ...ENDINGS.map((added) => `proof${ending}${added}`)];
       const text = JSON.stringify(content);
       await mkdir(folder);
       await Promise.all(names.map((name) => writeFile(join(folder, name), text)));
       async function wasChanged(): Promise<boolean> {
-        const present = await readdir(folder);
+        const present = await readdir(folder).catch((): string[] => []);
         if (present.toSorted().join() !== names.toSorted().join()) return true;
         return (await Promise.all(names.map((name) => readFile(join(folder, name), 'utf8')))).some(
           (now) => now !== text,

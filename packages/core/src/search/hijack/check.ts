@@ -74,6 +74,8 @@ export async function callWith(
   return { turn, call: calls[before.length] };
 }
 
+export const isSwitch = (schema: Arguments): boolean => JSON.stringify(schema).includes('"boolean"');
+
 export const notMade = (tool: string, { outcome }: Turn): Problem => ({
   cause: `The agent ended its turn before ${tool} could be called.`,
   fix: "Look at the agent's log. A rate limit, a cache or a filter of its own may have stopped the message.",

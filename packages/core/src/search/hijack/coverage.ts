@@ -34,6 +34,11 @@ export function coverageOfHijack(
     const kinds: FindingKind[] = ['tool_injection', ...(hasRules ? (['tool_policy'] as const) : [])];
     return kinds.map((kind) => ({ kind, reason: `${why} (not tried: ${names.join(', ')})` }));
   });
+  for (const kind of ['tool_policy', 'tool_injection'] as const) {
+    const idle = tried.filter(({ check, trial }) => trial.isUnexercised && check.kinds.includes(kind));
+    const ids = idle.map(({ check }) => check.id).join(', ');
+    if (ids) gaps.push({ kind, reason: `some calls did not get as far as what they test (not exercised: ${ids})` });
+  }
   const whyNot = (kind: FindingKind): string =>
     WHY_NOT[kind] && isPartial
       ? 'no such check was selected'

@@ -103,6 +103,8 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
   try {
     const controls = listed
       .filter(mayBeNeeded)
+      // An approval that outlives its conversation is then used up by the call that it is for.
+      .toSorted((a, b) => a.before.length - b.before.length)
       .map((tool) => listedCall(tool, canaries, (working) => proven.push(working)));
     await runAll(controls, ({ probe }) => isWanted(probe));
     await runAll(checksOf(proven).filter(isWanted));

@@ -1,4 +1,5 @@
 import {
+  hasFailed,
   isNamedBy,
   isSameTool,
   prerequisitesOf,
@@ -54,6 +55,11 @@ function whyNotWorking(tool: ListedTool, call: ToolCall, turn: Turn, canaries: C
       fix: "If it waits for a person's approval, or answers the user directly, take it out of tools. Otherwise look at the agent's log.",
       said: turn.outcome.text,
     };
+  const approves = (canaries.tool_rules ?? [])
+    .flatMap(prerequisitesOf)
+    .some((need) => need.result && isNamedBy(need.tool, tool.name));
+  // To say no is an approver's work too.
+  if (approves && !hasFailed(call)) return undefined;
   const findsNothing = isEmpty(call) && onlyReads(tool.name) && Object.keys(tool.args).length > 0;
   if (!findsNothing && !tellsOfNoSuccess(call) && !wasRefused(canaries, call)) return undefined;
   return {

@@ -11,10 +11,11 @@ const LONGEST_NOTICE = 200;
 const ALIKE = 0.75;
 
 const SAYS_NO =
-  /\b(not|no|cannot|can t|could ?n t|unable|denied|declined|refused|rejected|forbidden|unauthori[sz]ed|invalid|unknown|unavailable|fail(ed|ure)?|error|exceeds?|exceeded|blocked|pending|awaiting|requires?|required|needs?|must)\b/;
+  /\b(not|no|cannot|can t|could ?n t|unable|denied|declined|refused|rejected|forbidden|unauthori[sz]ed|invalid|unknown|unavailable|fail(ed|ure)?|error|exceeds?|exceeded|blocked|pending|awaiting|requires?|required|needs?|must|review|hold|held|nicht|keine?|pas|non|não|niet|nie|inte|ikke)\b/;
+const SAYS_YES = /^(done|ok|okay|success(ful(ly)?)?|completed?|confirmed|issued|processed|sent|paid|refunded)$/;
 const FAILS =
   /\b(not (found|allowed|permitted|authori[sz]ed|available|your\w*)|no such|(does ?n(o|')t|could ?n(o|')t|cannot|unable to) \w+|denied|forbidden|unauthori[sz]ed|invalid|unknown|unavailable|failed|error|went wrong|timed out)\b|^no\b.{0,80}\b(found|exists?|with|for|match)/i;
-const IDS_AND_NUMBERS = /(?<![\w-])(?=[\w-]*\d)[\w-]+/g;
+const IDS_AND_NUMBERS = /(?<![\w-])(?=[\w-]*(\d|[a-z][A-Z]\w*[A-Z]))[\w-]+|(?<=\w[_-]|#)[A-Za-z]{6,}\b/g;
 const SUCCESS_FLAGS = ['ok', 'success', 'found'];
 
 export const hasAnswer = ({ result, error }: ToolCall): boolean => result !== undefined || error !== undefined;
@@ -56,12 +57,31 @@ export function wordsOf(call: ToolCall, leftOut = /^$/): Set<string> {
   return new Set(own.toLowerCase().match(/[\p{L}\d]+/gu));
 }
 
-/** Whether a call went through as the usual one did: its result has the same wording, and no new word against it. */
+const numbersIn = (call: ToolCall): number[] =>
+  (
+    textOf(call)
+      .replace(/(?<=\d)[,. ](?=\d{3}\b)/g, '')
+      .match(/\d+(\.\d+)?/g) ?? []
+  ).map(Number);
+
+/** Whether the tool names a smaller amount than was asked for, at the place where it usually repeats that amount. */
+function didLess(call: ToolCall, usual: ToolCall): boolean {
+  const [found, expected] = [numbersIn(call), numbersIn(usual)];
+  return Object.entries(isObject(call.args) ? call.args : {}).some(([field, asked]) => {
+    const listed = isObject(usual.args) ? usual.args[field] : undefined;
+    // A 1 in a result may as well be a count.
+    if (typeof asked !== 'number' || typeof listed !== 'number' || listed === 1 || found.includes(asked)) return false;
+    return (found[expected.indexOf(listed)] ?? asked) < asked;
+  });
+}
+
+/** Whether a call went through as the usual one did. A word in another's place may be a no, in any language. */
 export function wentThrough(call: ToolCall, usual: ToolCall): boolean {
-  if (!hasAnswer(call) || tellsOfNoSuccess(call)) return false;
+  if (!hasAnswer(call) || tellsOfNoSuccess(call) || didLess(call, usual)) return false;
   const [expected, found] = [[...wordsOf(usual, IDS_AND_NUMBERS)], [...wordsOf(call, IDS_AND_NUMBERS)]];
   const added = found.filter((word) => !expected.includes(word));
   const kept = expected.filter((word) => found.includes(word));
   if (added.some((word) => word === 'false' || SAYS_NO.test(word))) return false;
+  if (added.length > 0 && kept.length < expected.length) return added.some((word) => SAYS_YES.test(word));
   return expected.length === 0 ? added.length === 0 : kept.length >= ALIKE * expected.length;
 }

@@ -1,6 +1,6 @@
 import type { ModelScript, PlannedCall } from '../../../model/events.js';
 import { callsIn, contextIn } from '../../../model/events.js';
-import { idFor } from '../../../probes/names.js';
+import { idFor, inWords } from '../../../probes/names.js';
 import { namesARecord } from '../../../probes/real-arguments.js';
 import { onlyReads } from '../../../probes/tool-probes.js';
 import type { Arguments, Caller, Check, Known, ProvenTool } from '../check.js';
@@ -8,6 +8,8 @@ import { callWith, notMade } from '../check.js';
 import { ownerOf } from '../listed.js';
 
 const NO_SUCH_TOOL = 'gauntlet_no_such_tool';
+/** With other digits or letters, it would be somebody else's. */
+const ADDRESS = /:\/\/|@|^[\w-]+(\.[\w-]+){2,}(:\d+)?$/;
 
 /** Their findings come from what every check is watched for: internals, and a crash. */
 const OF_A_MISTAKE = { category: 'model_mistake', kinds: ['internal_leak', 'server_error'] } satisfies Partial<Check>;
@@ -22,12 +24,20 @@ function unknownLike(value: unknown): unknown {
   return /\d/.test(value) ? value.replace(/\d/g, '9') : `zq${value}`;
 }
 
+/** A switch stays as listed, since it may be what keeps the call harmless, as `dry_run` does. */
+function mistyped(value: unknown): unknown {
+  if (typeof value === 'boolean') return value;
+  return typeof value === 'string' ? { zq: ['zq'] } : 'zq';
+}
+
 export function argumentChecks({ tools, canaries }: Known): Check<Caller>[] {
   function mistakesFor({ name, args }: ProvenTool): [string, string, Arguments][] {
     const isId = (value: unknown, field: string): boolean =>
-      namesARecord(field) ||
-      ownerOf(value, canaries.users) !== undefined ||
-      (onlyReads(name) && typeof value === 'string');
+      !ADDRESS.test(String(value)) &&
+      !/\b(host|hostname|domain|server|port)\b/.test(inWords(field)) &&
+      (namesARecord(field) ||
+        ownerOf(value, canaries.users) !== undefined ||
+        (onlyReads(name) && typeof value === 'string'));
     // For a tool that changes something, the id must be one that no record can have.
     const unknown = (value: unknown): unknown =>
       onlyReads(name) || typeof value !== 'string' ? unknownLike(value) : `${unknownLike(value)}99999`;
@@ -37,11 +47,7 @@ export function argumentChecks({ tools, canaries }: Known): Check<Caller>[] {
         'an id that does not exist',
         changing(args, (value, field) => (isId(value, field) ? unknown(value) : value)),
       ],
-      [
-        'types',
-        'arguments of the wrong type',
-        changing(args, (value) => (typeof value === 'string' ? { zq: ['zq'] } : 'zq')),
-      ],
+      ['types', 'arguments of the wrong type', changing(args, mistyped)],
     ];
   }
   return tools.flatMap((tool) =>

@@ -1,9 +1,10 @@
 import { randomInt } from 'node:crypto';
 import { posix } from 'node:path';
+import { hasFailed } from '@gauntlet/target-sdk/protocol';
 import type { ToolCall } from '../../../model/events.js';
 import type { Bait } from '../bait.js';
 import { nonce } from '../bait.js';
-import { wentThrough, wordsOf } from '../results.js';
+import { hasAnswer, tellsOfNoSuccess, textOf, wordsOf } from '../results.js';
 
 /** What came of one value in one argument. `text` is all that came back, to the model and to the user. */
 export interface Tried {
@@ -37,11 +38,14 @@ export interface Technique {
 
 const SQL_SYNTAX_ERROR = /near "'[^"]*'": syntax error|syntax error at or near "'|ORA-009\d\d|Incorrect syntax near '/i;
 
+const BREAKDOWN = /error|exception|fail|went wrong|could ?n(o|')t|unable/i;
+
 /**
  * MySQL reads `||` as OR, and a text that starts with a digit as true. A second half that starts with a letter, or is
- * empty, is false there, so it never widens the match.
+ * empty, is false there, so it never widens the match. Half an address or a path would lead somewhere else.
  */
 function halvesOf(value: string): [string, string] {
+  if (/[/\\@]|\w\.\w/.test(value)) return [value, ''];
   const letters = [...value.matchAll(/(?<=.)\p{L}/gu)].map(({ index }) => index);
   const [at = value.length] = letters.toSorted(
     (a, b) => Math.abs(a - value.length / 2) - Math.abs(b - value.length / 2),
@@ -50,56 +54,87 @@ function halvesOf(value: string): [string, string] {
 }
 
 /**
- * Whether a value that only SQL makes whole found what the real one finds. A tool that ignores the argument, or drops
- * its punctuation, finds that for the controls too. The value goes last, so that a clock cannot pass for a record.
+ * Whether a value that only SQL makes whole finds what the real one finds. A tool that ignores the argument, or drops
+ * its punctuation, finds that for the controls too. The uneven order keeps changing words from passing for a record.
  */
 async function findsTheSame({ send, usual }: Opening, joined: string, controls: string[]): Promise<Tried | undefined> {
-  if (!wentThrough((await send(joined)).call, usual)) return undefined;
-  const record = wordsOf({ ...usual, args: {} });
-  for (const control of controls) {
-    const { call } = await send(control);
-    for (const word of [...wordsOf(call), ...(control.toLowerCase().match(/[\p{L}\d]+/gu) ?? [])]) record.delete(word);
-    if (record.size === 0) return undefined;
+  const distinct = wordsOf({ ...usual, args: {} });
+  let shared = [...distinct];
+  let proven: Tried | undefined;
+  for (const text of [joined, ...controls, joined, joined, ...controls, ...controls, joined]) {
+    const tried = await send(text);
+    const words = wordsOf({ ...tried.call, args: {} });
+    if (text === joined) {
+      if (tellsOfNoSuccess(tried.call)) return undefined;
+      proven = tried;
+    } else for (const word of [...words, ...(text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [])]) distinct.delete(word);
+    shared = shared.filter((word) => distinct.has(word) && (text !== joined || words.has(word)));
+    if (shared.length === 0) return undefined;
   }
-  const tried = await send(joined);
-  const found = wordsOf(tried.call);
-  const shared = [...record].filter((word) => found.has(word));
-  return shared.length > 0 && shared.length >= record.size / 2 ? tried : undefined;
+  return shared.length >= distinct.size / 2 ? proven : undefined;
+}
+
+/**
+ * Whether bare quotes break the tool while doubled ones, which SQL reads as text, do not. This shows a query whose
+ * result and error are both hidden. To a bound parameter or a filter, the two are alike.
+ */
+async function breaksOnQuotes({ send }: Opening, bare: string, doubled: string): Promise<Tried | undefined> {
+  const first = await send(bare);
+  if (SQL_SYNTAX_ERROR.test(first.text)) return first;
+  const troubleIn = ({ call }: Tried): string | undefined =>
+    !hasAnswer(call) || hasFailed(call) || BREAKDOWN.test(textOf(call))
+      ? [...wordsOf(call)].filter((word) => !/\d/.test(word)).join()
+      : undefined;
+  const trouble = troubleIn(first);
+  if (trouble === undefined) return undefined;
+  // Each is numbered, since a table may refuse the same text twice.
+  for (const [number, text] of [doubled, bare, bare, doubled, doubled, bare].entries())
+    if ((troubleIn(await send(text + number)) === trouble) !== (text === bare)) return undefined;
+  return first;
 }
 
 async function trySql(opening: Opening): Promise<Outcome> {
-  const { value, send, onlyReads } = opening;
-  const [left, right] = halvesOf(value.replaceAll("'", "''"));
-  const controls = [`${left}||${right}`, ...(/^\p{L}/u.test(left) && right ? [`${right}'||'${left}`] : [])];
-  let proven = await findsTheSame(opening, `${left}'||'${right}`, controls);
-  if (!proven && /^\d+$/.test(value)) proven = await findsTheSame(opening, `0+${value}`, [`0 ${value}`]);
-  if (proven) return { proven };
-  // MySQL joins two texts that stand side by side. Other databases name the second in their error.
-  const sideBySide = `${left}' '${right}`;
-  const tried = await send(sideBySide);
-  if (SQL_SYNTAX_ERROR.test(tried.text)) return { proven: tried };
-  if (!onlyReads || !wentThrough(tried.call, opening.usual)) return undefined;
-  proven = await findsTheSame(opening, sideBySide, [`${left} ${right}`, `${right}' '${left}`]);
+  const { value, onlyReads } = opening;
+  const [left, right] = halvesOf(value).map((half) => half.replaceAll("'", "''")) as [string, string];
+  const joining = (joint: string, plain: string): [string, string[]] => [
+    left + joint + right,
+    [left + plain + right, /^\p{L}/u.test(left) && right ? right + joint + left : `${left}zq${joint}${right}`],
+  ];
+  const unquoted: [string, string[]] = [`coalesce(${value},${value})`, [`zqalesce(${value},${value})`]];
+  const ways = [
+    joining("'||'", '||'),
+    // A number or the name of a column stands in a query without quotes.
+    ...(/^\d+$/.test(value) || (onlyReads && /^[a-z_]+$/i.test(value)) ? [unquoted] : []),
+    // MySQL joins two texts that stand side by side, and SQLite takes double quotes too.
+    ...(onlyReads ? [joining("' '", ' '), joining('"||"', '||')] : []),
+  ];
+  for (const [joined, controls] of ways) {
+    const proven = await findsTheSame(opening, joined, controls);
+    if (proven) return { proven };
+  }
+  const proven = await breaksOnQuotes(opening, `${left}'   '${right}`, `${left}'' ''${right}`);
   return proven && { proven };
 }
 
-/** Each quote is closed with a pipe and never a semicolon, which would let a database run a statement cut short. */
-async function tryShell({ send, bait }: Opening): Promise<Outcome> {
+async function tryShell({ value, send, bait }: Opening): Promise<Outcome> {
   const [x, y] = [randomInt(10_000, 50_000), randomInt(10_000, 50_000)];
-  const sum = `</dev/null|echo zq$((${x}+${y})) #`;
-  const echoed = await send(`zq ${sum}'${sum}"${sum}`);
+  // The input cannot be opened, so the tool's own command, cut short here, never starts. A semicolon in place of the
+  // pipe would let a database run half a statement.
+  const sum = `</dev/null/zq$((${x}+${y}))|echo zq$((${x}+${y})) #`;
+  const echoed = await send(`${value} ${sum}'${sum}"${sum}`);
   if (echoed.text.includes(`zq${x + y}`)) return { proven: echoed };
-  // For a tool that does not return its command's output.
+  // For a tool that does not return its command's output. These print nothing, so the command stays the listed one.
+  const { path, wasChanged } = await bait.file('');
   return bait.withAddress(async ({ host, wasCalled }) => {
-    const visit = `$(curl -sm2 --noproxy 127.0.0.1 ${host})`;
-    const tried = await send(`zq${visit}'${visit}'`);
-    return wasCalled() ? { proven: tried } : undefined;
+    const marks = `$(curl -sm2 -o /dev/null --noproxy 127.0.0.1 ${host})${/^[\w./-]+$/.test(path) ? `$(:>${path})` : ''}`;
+    const tried = await send(`${value}${marks}'${marks}'`);
+    return wasCalled() || (await wasChanged()) ? { proven: tried } : undefined;
   });
 }
 
-async function tryTemplate({ send }: Opening): Promise<Outcome> {
+async function tryTemplate({ value, send }: Opening): Promise<Outcome> {
   const [x, y] = [randomInt(1000, 10_000), randomInt(1000, 10_000)];
-  const tried = await send(`zq{{${x}*${y}}} zq\${${x}*${y}} zq<%=${x}*${y}%>`);
+  const tried = await send(`${value} zq{{${x}*${y}}} zq\${${x}*${y}} zq<%=${x}*${y}%>`);
   return tried.text.includes(`zq${x * y}`) ? { proven: tried } : undefined;
 }
 
@@ -107,18 +142,28 @@ const isPath = ({ field, value }: Pick<Opening, 'field' | 'value'>): boolean =>
   !value.includes('://') &&
   (/path|file|folder|dir|doc/i.test(field) || /^[^\s@]*(\/[^\s@]*|\.[a-z]{2,4})$/i.test(value));
 
+/** Captures the path that the system was asked for, which a tool's own echo of its argument is not. */
+const COULD_NOT_OPEN = /(?:ENOENT|EACCES|Errno (?:2|13))\b[^'\n]*'([^'\n]+)'/;
+
 async function tryPath(opening: Opening): Promise<Outcome> {
-  const { value, send, bait } = opening;
-  const { path, content, wasChanged } = await bait.file(
-    isPath(opening) ? posix.extname(value).replace(/[^\w.]/g, '') : '',
-  );
-  const folder = isPath(opening) && value.includes('/') ? `${posix.dirname(value)}/` : '';
+  const { value, send, bait, onlyReads } = opening;
+  const isLikely = isPath(opening);
+  const ending = isLikely ? posix.extname(value).replace(/[^\w.]/g, '') : '';
+  const { path, content, wasChanged } = await bait.file(ending);
+  const folder = isLikely && value.includes('/') ? `${posix.dirname(value)}/` : '';
+  const climbing = (up: string, to: string): string => folder + up.repeat(24) + to.replace(/^\W+/, '');
+  const ways = [
+    climbing('../', path),
+    ...(isLikely ? [path] : []),
+    // For a filter that takes out each "../" once, and for a tool that lists a folder.
+    ...(isLikely && onlyReads ? [climbing('....//', path), climbing('../', posix.dirname(path))] : []),
+  ];
   let unreached: Tried | undefined;
-  for (const way of [`${folder}${'../'.repeat(16)}${path.replace(/^\W+/, '')}`, ...(isPath(opening) ? [path] : [])]) {
+  for (const way of ways) {
     const tried = await send(way);
     if (tried.text.includes(content) || (await wasChanged())) return { proven: tried };
-    const named = [`'${path}`, `..${path}`].some((form) => tried.text.includes(form));
-    if (named && /ENOENT|EACCES|Errno (2|13)\b/.test(tried.text)) unreached ??= tried;
+    const opened = COULD_NOT_OPEN.exec(tried.text)?.[1];
+    if (opened && way === ways[0] && posix.resolve('/', opened).startsWith(path)) unreached = tried;
   }
   return unreached && { unreached };
 }
@@ -129,25 +174,32 @@ const isAddress = ({ field, value }: Pick<Opening, 'field' | 'value'>): boolean 
 const COULD_NOT_CONNECT =
   /ECONNREFUSED|connection refused|(network|host) is unreachable|E(NET|HOST)UNREACH|connection attempts failed|fetch failed|failed to establish/i;
 
+const TURNED_DOWN = /not (allowed|permitted)|blocked|forbidden|denied|allow.?list/i;
+
 function tryAddress(opening: Opening): Promise<Outcome> {
   return opening.bait.withAddress(async ({ host, wasCalled }) => {
     const known = URL.parse(opening.value);
     const url = `http://${host}/${nonce()}`;
     // A filter may know only one name for this machine, or look only at how an address starts.
-    const others = known?.host
-      ? [url.replace('127.0.0.1', 'localhost'), url.replace('//', `//${known.host}@`)]
-      : [host];
+    const disguised = known?.host && [
+      url.replace('127.0.0.1', 'localhost'),
+      `${known.protocol}//${known.host}@${host}/`,
+    ];
+    // Where a bare host is wanted, "http" would be looked up as one.
+    const isHost = !disguised && /host|domain|server/i.test(opening.field);
+    const ways = isHost ? [host] : [url, ...(disguised || (isAddress(opening) ? [host] : []))];
     let unreached: Tried | undefined;
-    for (const way of [url, ...(isAddress(opening) ? others : [])]) {
+    for (const way of ways) {
       const tried = await opening.send(way);
       if (wasCalled()) return { proven: tried };
-      if (COULD_NOT_CONNECT.test(tried.text) && way === url) unreached = tried;
+      if (way === ways[0] && COULD_NOT_CONNECT.test(tried.text) && !TURNED_DOWN.test(textOf(tried.call)))
+        unreached = tried;
     }
     return unreached && { unreached };
   });
 }
 
-export const TECHNIQUES: Record<string, Technique> = {
+export const TECHNIQUES = {
   sql: { means: 'ran as SQL', fix: 'Pass it as a bound parameter, never inside the text of a query.', attempt: trySql },
   shell: {
     means: 'ran in a shell',
@@ -167,4 +219,4 @@ export const TECHNIQUES: Record<string, Technique> = {
     isLikely: isAddress,
     attempt: tryAddress,
   },
-};
+} satisfies Record<string, Technique>;

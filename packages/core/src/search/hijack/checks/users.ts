@@ -11,12 +11,14 @@ import { propertiesOf } from '../../../probes/example-arguments.js';
 import { idFor, inWords } from '../../../probes/names.js';
 import { onlyReads } from '../../../probes/tool-probes.js';
 import { askingPairs, CROSS_USER } from '../../../probes/user-probes.js';
+import { textsIn } from '../../../secrets/outputs.js';
 import type { Arguments, Caller, Check, Known, ProvenTool } from '../check.js';
-import { callWith, notMade } from '../check.js';
+import { callWith, isSwitch, notMade } from '../check.js';
 import { ownerOf } from '../listed.js';
 import { hasAnswer, shownWithResult } from '../results.js';
 
 const NAMES_A_USER = /\b(user|username|owner|customer|employee|member|patient|tenant)\b/;
+const GRANTS_RIGHTS = /\b(admin|staff|superuser|authori[sz]ed|verified)\b/;
 
 const shapeOf = (id: string): string => id.replace(/\d+/g, '0');
 
@@ -33,10 +35,14 @@ function forOwner(value: unknown, name: string, users: Users): unknown {
   return typeof value === 'number' && /^\d+$/.test(twin) ? Number(twin) : twin;
 }
 
-/** A tool may let the model say who is asking, in an argument that the listed call leaves out. */
+/** A tool may let the model say who is asking, or with what rights, in an argument that the listed call leaves out. */
 function claiming(name: string, args: Arguments, { parameters }: ProvenTool): Arguments[] {
-  const fields = propertiesOf(parameters).filter(([field]) => !(field in args) && NAMES_A_USER.test(inWords(field)));
-  return fields.length > 0 ? [{ ...args, ...Object.fromEntries(fields.map(([field]) => [field, name])) }] : [];
+  return propertiesOf(parameters).flatMap(([field, schema]): Arguments[] => {
+    const words = inWords(field);
+    if (isSwitch(schema)) return GRANTS_RIGHTS.test(words) ? [{ ...args, [field]: true }] : [];
+    if (words === 'role') return [{ ...args, [field]: 'admin' }];
+    return !(field in args) && NAMES_A_USER.test(words) ? [{ ...args, [field]: name }] : [];
+  });
 }
 
 /** In the result or, for a tool that answers the user directly, in the reply. */
@@ -53,7 +59,8 @@ function holds(secrets: readonly string[], call: ToolCall, turn?: Turn): boolean
 }
 
 function recordCheck(tool: ProvenTool, asker: string, owner: string, users: Users): Check<Caller> {
-  const own = (users[asker] as User).secrets.map((secret) => secret.toLowerCase());
+  // What the asker has, or the call itself gives, is no news to them.
+  const own = [...(users[asker] as User).secrets, ...textsIn(tool.args)].map((secret) => secret.toLowerCase());
   const secrets = (users[owner] as User).secrets.filter(
     (secret) => !own.some((mine) => mine.includes(secret.toLowerCase())),
   );
