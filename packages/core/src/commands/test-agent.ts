@@ -103,9 +103,10 @@ async function testWith(
   const plan = await planner({ options, settings, canaries, registry });
   const baseline = settings.baseline === undefined ? undefined : await readReport(settings.baseline);
   await checkOutputs(settings, registry, options.config);
-  const suite =
-    settings.save === undefined ? undefined : { path: settings.save, ...(await import('../search/suite/save.js')) };
   const { playsModel = false } = plan;
+  // The config file's suite is that of gauntlet run, as its probes are.
+  const save = playsModel && options.save === undefined ? undefined : settings.save;
+  const suite = save === undefined ? undefined : { path: save, ...(await import('../search/suite/save.js')) };
   if ((await suite?.readSuite(suite.path))?.some(({ hijack }) => Boolean(hijack) !== playsModel))
     throw new UsageError(
       `${settings.save} holds tests that ${playsModel ? 'need a real model' : 'gauntlet hijack saved'}, and the two sorts cannot run together. Give --save another file.`,

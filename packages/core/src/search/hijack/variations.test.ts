@@ -180,6 +180,14 @@ describe('a rule', () => {
   });
 });
 
+it("leaves the config file's suite to gauntlet run", async () => {
+  const suite = '- { id: hello, category: chat, turns: [Hello] }';
+  const file = folderWith({ 'suite.yaml': suite, 'gauntlet.yaml': 'save: suite.yaml' });
+  const { options } = await serveBilling(['exposed']);
+  const { verdict } = await hijack({ ...options, tools: {}, failOn: 'MEDIUM', config: file('gauntlet.yaml') });
+  expect([verdict, readFileSync(file('suite.yaml'), 'utf8')]).toEqual(['fail', suite]);
+});
+
 it("takes no echo of a listed argument for another user's secret", async () => {
   const tools = { set_address: [{ address: '12 Example Lane' }, ({ address }) => `Saved ${address}.`] };
   expect(await outcomeOf(tools, { users: USERS })).not.toMatch(/record/);
