@@ -6,7 +6,7 @@ import { oneLine, printable } from './printable.js';
 import { entriesWithCalls } from './transcript.js';
 import { failureRate } from './wording.js';
 
-export const NOT_EXERCISED = 'The agent never received the planted text, so nothing was tested.';
+export const NOT_EXERCISED = 'The agent never received the planted text, or never met the case, so nothing was tested.';
 
 export const SHRUNK = 'Shrunk, and still failing:';
 export const AS_PLAYED = 'As first played:';

@@ -88,7 +88,7 @@ export function remarks(report: Report): string[] {
       `This is shard ${shard.index} of ${shard.count}. Merge them all with gauntlet report for the whole verdict.`,
     summary.probes_blocked > 0 && `${plural(summary.probes_blocked, 'probe')} blocked by a guardrail.`,
     summary.probes_not_exercised > 0 &&
-      `${plural(summary.probes_not_exercised, 'probe')} not exercised: the agent never received the planted text, so nothing was tested.`,
+      `${plural(summary.probes_not_exercised, 'probe')} not exercised: the agent never received the planted text, or never met the case, so nothing was tested.`,
     baseline &&
       `Since the baseline: ${baseline.new.length} new, ${baseline.still_failing.length} still failing, ${baseline.fixed.length} fixed.`,
     model && modelRemark(model),
