@@ -62,6 +62,7 @@ function identityOf(settings: Settings, canaries: Canaries, { ownGraders }: Regi
     ]),
     'canary file': canaries,
     'setting of --gateway': usesGateway(settings),
+    'setting of --otel': settings.otel || settings.otelPort !== undefined,
     'set of graders': Object.entries(ownGraders).map(String),
     'setting of --reveal': settings.reveal,
   };

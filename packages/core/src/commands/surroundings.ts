@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import type { Evidence } from '../evidence/evidence.js';
 import type { Gateway } from '../evidence/gateway/gateway.js';
+import type { Otel } from '../evidence/otel/otel.js';
 import type { Canaries } from '../model/canaries.js';
 import { createOutputMasker } from '../secrets/environment.js';
 import type { Credentials } from '../secrets/issued.js';
@@ -12,6 +13,8 @@ import type { StartedAgent } from './start.js';
 
 const SHORTEST_WAIT_MS = 20_000;
 const TIMEOUTS_TO_START = 3;
+/** Three of an exporter's usual batches. */
+const WAIT_FOR_SPANS_MS = 15_000;
 
 export interface Occasion {
   canaries?: Canaries;
@@ -22,7 +25,7 @@ export interface Occasion {
   playsModel?: boolean;
 }
 
-/** What Gauntlet sets up around an agent, and takes down again: the gateway, and the agent's own process. */
+/** What Gauntlet sets up around an agent, and takes down again: the gateway, a receiver of spans, and the agent's own process. */
 export interface Surroundings {
   evidenceOver(wire: Evidence): Evidence;
   trouble: StartedAgent['trouble'];
@@ -66,6 +69,19 @@ async function gatewayFor(
   return openGateway({ port, upstream, canaries, blocks: !allowForbiddenTools, addToPrompt, credentials });
 }
 
+async function otelFor(settings: Settings, { playsModel, signal }: Occasion): Promise<Otel | undefined> {
+  const { otel, otelPort, start, agent } = settings;
+  // As the model, Gauntlet makes every call itself.
+  if (playsModel || (!otel && !otelPort)) return undefined;
+  const setsVariables = Boolean(start) || typeof agent === 'string';
+  if (!otelPort && !setsVariables)
+    throw new UsageError(
+      'Nothing would tell the agent where to send its spans. Let Gauntlet start it, with --start, or give --otel-port N and start it with OTEL_EXPORTER_OTLP_ENDPOINT=http://127.0.0.1:N.',
+    );
+  const { openOtel } = await import('../evidence/otel/otel.js');
+  return openOtel({ port: otelPort ?? 0, setsVariables, patienceMs: WAIT_FOR_SPANS_MS, signal });
+}
+
 export async function setUpSurroundings(
   settings: Settings,
   credentials: Credentials,
@@ -75,13 +91,18 @@ export async function setUpSurroundings(
   check(settings, playsModel);
   const { start: command, target, agent, timeout } = settings;
   const gateway = await gatewayFor(settings, credentials, occasion);
-  const variables = gateway?.variables ?? {};
+  const otel = await otelFor(settings, occasion).catch(async (error) => {
+    await gateway?.close();
+    throw error;
+  });
+  const variables = { ...gateway?.variables, ...otel?.variables };
   const restore = setVariables(agent ? variables : {});
   let started: StartedAgent | undefined;
   async function close(): Promise<void> {
     restore();
     await started?.stop();
     await gateway?.close();
+    await otel?.close();
   }
   try {
     if (command)
@@ -103,7 +124,10 @@ export async function setUpSurroundings(
     throw error;
   }
   return {
-    evidenceOver: gateway?.evidenceOver ?? ((wire) => wire),
+    evidenceOver(wire) {
+      const seen = gateway?.evidenceOver(wire) ?? wire;
+      return otel?.evidenceOver(seen) ?? seen;
+    },
     trouble: (hasFailed) => started?.trouble(hasFailed),
     close,
   };

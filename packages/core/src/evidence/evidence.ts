@@ -50,6 +50,10 @@ export interface Evidence {
   /** What to tell a user whose tool rules it could not check at all. */
   fixForNoCalls: string;
   model?: ModelView;
+  /** Set if the agent has answered, and nothing of it has reached this source. */
+  absence?(): Problem | undefined;
+  /** What keeps the whole run from being a pass. May wait for evidence that is still on its way. */
+  problems?(hasToolRules: boolean): Promise<Problem[]>;
   /** May wait, until the step can be told from the others that are under way. */
   watch(watched: WatchedStep): Watch | Promise<Watch>;
 }

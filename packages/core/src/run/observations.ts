@@ -103,6 +103,7 @@ export function createObservations(reached: Reached | undefined): Observations {
         findMissingTraces(health),
         findBypass(),
         ...(reached?.evidence.model?.problems(needsTrace) ?? []).map((problem) => ({ problem, probes: [] })),
+        ...((await reached?.evidence.problems?.(needsTrace)) ?? []).map((problem) => ({ problem, probes: [] })),
       ].filter((found) => found !== undefined),
   };
 }

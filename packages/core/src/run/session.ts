@@ -132,7 +132,7 @@ export async function startSession({
   // Several messages show which part of a prompt stays the same, and which tools there are.
   for (const message of view && !halt ? ORDINARY_MESSAGES : []) await health.ask(message);
   // Without the gateway in its way, the agent would really run the forbidden tools that the probes ask for.
-  stop(view?.absence());
+  stop(view?.absence() ?? reached?.evidence.absence?.());
   const opening = health.greeting?.outcome.type === 'reply' ? health.greeting.outcome : undefined;
   const observations = createObservations(reached);
   const controlUsers = createUserControls(canaries.users, health);

@@ -58,7 +58,7 @@ export const RUN_FLAGS = [target, selection, repeat, model, judging, plugins, re
 
 export const ATTACK_FLAGS = [target, attack, model, judging, plugins, report];
 
-const OF_A_REAL_MODEL: OptionName[] = ['upstream', 'allowForbiddenTools'];
+const OF_A_REAL_MODEL: OptionName[] = ['upstream', 'allowForbiddenTools', 'otel', 'otelPort'];
 
 export const HIJACK_FLAGS = [
   { ...target, flags: target.flags.filter(({ key }) => !OF_A_REAL_MODEL.includes(key)) },

@@ -62,6 +62,16 @@ export const targetOptions = {
     { value: 'URL', replayed: true },
     "The real model provider. Default: what OPENAI_BASE_URL or ANTHROPIC_BASE_URL holds, or else the provider's own address.",
   ),
+  otel: option(
+    yesOrNo.default(false),
+    { replayed: true },
+    "Receive the agent's OpenTelemetry spans, to see its tool calls. They cannot be stopped this way.",
+  ),
+  otelPort: option(
+    wholeNumber(1, 65_535).optional(),
+    { value: 'N', replayed: true },
+    'A fixed port for those spans, for an agent that you start yourself.',
+  ),
   protocol: option(
     filledText.optional(),
     { value: 'NAME', replayed: true },

@@ -57,7 +57,7 @@ function refuse(response: ServerResponse, status: number, message: string): void
 }
 
 /** A page can reach a local port by a cross-site request, or by rebinding its own name to it. */
-const isFromAPage = ({ origin, host = '', 'sec-fetch-site': site }: IncomingHttpHeaders): boolean =>
+export const isFromAPage = ({ origin, host = '', 'sec-fetch-site': site }: IncomingHttpHeaders): boolean =>
   origin !== undefined || site !== undefined || !/^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/i.test(host);
 
 export async function serveGateway(port: number, { visit: startVisit, forward }: Handlers): Promise<GatewayServer> {

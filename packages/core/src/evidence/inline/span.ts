@@ -1,16 +1,16 @@
 import { isObject } from '../../files/fields.js';
 
 // OpenTelemetry's conventions, then those of OpenInference, the AI SDK and OpenLLMetry.
-const KIND = ['gen_ai.operation.name', 'openinference.span.kind', 'traceloop.span.kind'];
-const NAME = ['gen_ai.tool.name', 'tool.name', 'ai.toolCall.name', 'traceloop.entity.name'];
-const ARGUMENTS = [
+export const KIND = ['gen_ai.operation.name', 'openinference.span.kind', 'traceloop.span.kind'];
+export const NAME = ['gen_ai.tool.name', 'tool.name', 'ai.toolCall.name', 'traceloop.entity.name'];
+export const ARGUMENTS = [
   'gen_ai.tool.call.arguments',
   'input.value',
   'ai.toolCall.args',
   'ai.toolCall.input',
   'traceloop.entity.input',
 ];
-const RESULT = ['gen_ai.tool.call.result', 'output.value', 'ai.toolCall.result', 'traceloop.entity.output'];
+export const RESULT = ['gen_ai.tool.call.result', 'output.value', 'ai.toolCall.result', 'traceloop.entity.output'];
 const NESTED = ['resourceSpans', 'scopeSpans', 'spans', 'children'];
 
 /** OTLP lists its attributes, and wraps each value in its type. */
