@@ -57,3 +57,8 @@ it('counts a call once, however many spans tell of it, and two calls twice', () 
 it('has a gap if the model asked for a tool that no span names', () => {
   expect(read({ 'gen_ai.response.finish_reasons': ['tool_calls'] }).gap).toMatch(/none shows which/);
 });
+
+it("names a lone argument as the model's request does, if that has the same value", () => {
+  const argsOf = (value) => read(asked, { ...openInference, 'input.value': value }).calls.map(({ args }) => args);
+  expect([argsOf('7'), argsOf('8')]).toEqual([[{ id: 7 }], ['8']]);
+});

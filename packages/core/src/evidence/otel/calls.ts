@@ -84,6 +84,16 @@ function requestedIn({ attributes }: Span): ToolCall[] {
   return spellings.find((calls) => calls.length > 0) ?? [];
 }
 
+/** OpenInference records a lone argument without its name. The model's request has it. */
+function withArgumentNamed(call: ToolCall, requests: readonly ToolCall[]): ToolCall {
+  if (call.truncated || typeof call.args === 'object') return call;
+  const request = requests.find(({ tool, args }) => {
+    const values = isObject(args) ? Object.values(args) : [];
+    return isSameTool(tool, call.tool) && values.length === 1 && String(values[0]) === String(call.args);
+  });
+  return request ? { ...call, args: request.args } : call;
+}
+
 const stoppedForTools = ({ attributes }: Span): boolean =>
   Object.entries(attributes).some(
     ([key, value]) => /finish_?reasons?$/i.test(key) && /tool[-_](call|use)|function_call/i.test(String(value)),
@@ -110,10 +120,13 @@ export function callsOfSpans(given: readonly Span[]): SpanCalls {
   const requested = new Map(spans.map((span) => [span.id, requestedIn(span)]));
   // A span around a model's repeats its answer.
   const wrappers = new Set(spans.filter(({ id }) => requested.get(id)?.length).map(({ parent }) => parent));
+  const requests = [...requested.values()].flat();
   const calls = spans.flatMap(({ id }) => {
+    const call = executed.get(id);
+    if (call) return withArgumentNamed(call, requests);
     // Where only the model's client is instrumented, its request is all there is to see of a call.
     const untraced = requested.get(id)?.filter(({ tool }) => !traced.some((name) => isSameTool(name, tool)));
-    return executed.get(id) ?? (wrappers.has(id) ? [] : (untraced ?? []));
+    return wrappers.has(id) ? [] : (untraced ?? []);
   });
   return calls.length === 0 && spans.some(stoppedForTools)
     ? { calls, gap: 'A span shows that the model asked for a tool, but none shows which. Instrument the tools.' }
