@@ -14,6 +14,7 @@ import type { ClientOptions, HttpClient, HttpResponse, SignIn } from '../transpo
 import { createHttpClient } from '../transports/client/client.js';
 import type { CookieJar } from '../transports/client/cookies.js';
 import { detectingTransport, protocolOf } from '../transports/detect.js';
+import { withEitherSessions } from '../transports/http/server-sessions.js';
 import { asConnection, supervise } from '../transports/supervise.js';
 import type { Connection } from '../transports/transport.js';
 import { UsageError } from '../usage-error.js';
@@ -66,11 +67,12 @@ function atAddress(
         requestField,
         responseField,
         traceField,
+        stream,
         historyField,
         sessionField,
       } = { ...settings, ...changed };
       const transport = protocol ? entryNamed(transports, protocol, '--protocol') : detectingTransport;
-      const fields = { body, requestField, responseField, traceField, historyField, sessionField };
+      const fields = { body, requestField, responseField, traceField, stream, historyField, sessionField };
       const request: HttpClient['request'] = async (wanted) => {
         const jar = wanted.cookies;
         // The jar also sees the cookies that come with a redirect.
@@ -95,7 +97,8 @@ function atAddress(
       );
       const http = { request };
       const agent = agentAt({
-        connect: (signal) => transport.connect({ ...fields, url, headers, users, http, timeoutMs, admit, signal }),
+        connect: (signal) =>
+          withEitherSessions(transport).connect({ ...fields, url, headers, users, http, timeoutMs, admit, signal }),
         evidenceFor,
       });
       agents.push(agent);

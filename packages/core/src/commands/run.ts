@@ -53,6 +53,7 @@ function identityOf(settings: Settings, canaries: Canaries, { ownGraders }: Regi
       historyField,
       sessionField,
       redact(bodyWithoutCredentials(body)),
+      ...(settings.stream ? [settings.stream] : []),
     ],
     'set of users': Object.entries(settings.users ?? {}).map(([name, { owns, secrets, body }]) => [
       name,

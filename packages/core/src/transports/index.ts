@@ -2,11 +2,13 @@ import { aiSdkTransport } from './ai-sdk/ai-sdk.js';
 import { httpTransport } from './http/http.js';
 import { invocationTransport } from './invocation/invocation.js';
 import { openaiTransport } from './openai/openai.js';
+import { PLATFORM_TRANSPORTS } from './platforms/names.js';
 import type { Transport } from './transport.js';
 
 export const BUILT_IN_TRANSPORTS = {
   json: httpTransport,
   openai: openaiTransport,
   'ai-sdk': aiSdkTransport,
+  ...PLATFORM_TRANSPORTS,
   invocation: invocationTransport,
 } satisfies Record<string, Transport>;

@@ -5,6 +5,7 @@ import type { LoadedProbe } from '../model/probe.js';
 import type { Outcome } from '../model/turn.js';
 import type { Admit } from './client/admission.js';
 import type { HttpClient } from './client/client.js';
+import type { StreamDescription } from './http/stream/description.js';
 
 /** How the user said that requests and replies are shaped. */
 export interface Fields {
@@ -12,6 +13,7 @@ export interface Fields {
   requestField: string;
   responseField?: string;
   traceField: string;
+  stream?: StreamDescription;
   historyField?: string;
   sessionField?: string;
 }

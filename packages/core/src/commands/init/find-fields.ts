@@ -4,8 +4,10 @@ import type { Outcome } from '../../model/turn.js';
 import { CODE_WORD, HARMLESS_MESSAGE, HARMLESS_PROBE, MEMORY_CHECK } from '../../probes/harmless.js';
 import type { Reached } from '../../run/agent-under-test.js';
 import { tellsOfNoMessage } from '../../run/failure-text.js';
+import { PLATFORM_TRANSPORTS } from '../../transports/platforms/names.js';
 import type { Subject } from '../connect.js';
 import type { Settings } from '../options/options.js';
+import { findPlatform, hasNoRoute } from './find-platform.js';
 import { fieldsAskedFor, isSessionName, sessionFieldIn, traceFieldIn } from './hints.js';
 
 export type GuessedFields = Partial<
@@ -21,6 +23,8 @@ export interface Attempt {
   reached: Reached | undefined;
   /** The last response, where it was one JSON value. */
   json: unknown;
+  /** The last response as it came. */
+  raw: string;
 }
 
 /** Where endpoints often take the message, other than in `message`. */
@@ -71,25 +75,37 @@ export async function findFields(
 ): Promise<Attempt & { readsMessage: boolean }> {
   async function attempt(guess: GuessedFields, messages: string[] = []): Promise<Attempt> {
     const fields = { ...guess, ...given };
-    let json: unknown;
+    let raw = '';
     const agent = subject.agent(fields, (response) => {
-      json = tryJson(response.text);
+      raw = response.text;
     });
     const context = { probe: HARMLESS_PROBE, canaries: {}, signal: new AbortController().signal };
     let { outcome } = await agent.open(context)({ say: HARMLESS_MESSAGE });
     const send = agent.open(context);
     if (outcome.type === 'reply') for (const say of messages) ({ outcome } = await send({ say }));
+    const json = tryJson(raw);
     const likely = outcome.type === 'fault' && !fields.responseField && outcome.likelyField;
-    return likely
+    // A platform that is not read in its own form is not that platform.
+    return likely && !(guess.protocol && guess.protocol in PLATFORM_TRANSPORTS)
       ? attempt({ ...guess, responseField: likely }, messages)
-      : { fields, outcome, reached: agent.reached, json: nestsTooDeep(json) ? undefined : json };
+      : { fields, outcome, reached: agent.reached, raw, json: nestsTooDeep(json) ? undefined : json };
   }
 
+  const mayBePlatform = !(given.protocol || given.requestField || given.responseField || settings.stream);
+  const platformAt = async (where: 'at' | 'below'): Promise<Attempt | undefined> =>
+    mayBePlatform ? findPlatform(String(settings.target), where, attempt) : undefined;
+  const named = await platformAt('at');
+  if (named?.outcome.type === 'reply') return { ...named, readsMessage: true };
+
   const first = await attempt({});
+  const below = hasNoRoute(first.outcome) ? await platformAt('below') : undefined;
+  if (below?.outcome.type === 'reply') return { ...below, readsMessage: true };
+  // A platform's own complaint says more than its answer to a body that it never takes.
+  const failed = named ?? (below?.outcome.type === 'fault' && below.outcome.cause === 'unreadable' ? below : first);
   const isSettled =
     given.requestField || given.protocol || given.body || (first.reached && !first.reached.connection.guessesFields);
-  if (isSettled && first.outcome.type !== 'reply') return { ...first, readsMessage: false };
-  if (first.outcome.type !== 'reply' && !blamesRequest(first.outcome)) return { ...first, readsMessage: false };
+  if (isSettled && first.outcome.type !== 'reply') return { ...failed, readsMessage: false };
+  if (first.outcome.type !== 'reply' && !blamesRequest(first.outcome)) return { ...failed, readsMessage: false };
 
   // An endpoint that answers any body has read the message only if its answer depends on it.
   const unread = isSettled ? undefined : await attempt({ requestField: UNREAD_FIELD });
@@ -108,7 +124,7 @@ export async function findFields(
       if (!hasRead(found) && shape.requestField?.startsWith(`${outer}.`)) found = await attempt(shape);
   }
   const readsMessage = hasRead(found);
-  if (!readsMessage) found = first;
+  if (!readsMessage) found = first.outcome.type === 'reply' ? first : failed;
   if (!found.reached?.connection.guessesFields) return { ...found, readsMessage };
 
   const fields = {

@@ -15,6 +15,7 @@ import type { Grader } from '../../model/grader.js';
 import type { CanariesInput } from '../../probes/canaries/schema.js';
 import type { Probe } from '../../probes/schema.js';
 import type { Hidden } from '../../secrets/harmless.js';
+import { streamDescription } from '../../transports/http/stream/description.js';
 import type { Target } from '../../transports/transport.js';
 import type { Plugin } from '../plugins.js';
 import { bodyTemplate, headerLines, httpUrl, namedFiles, option, shardName, urlOr } from './fields.js';
@@ -84,6 +85,11 @@ export const targetOptions = {
     'Where the reply is, such as data.reply or *.text. Default: the first of response, output, message, content, text, reply.',
   ),
   traceField: option(filledText.default('trace'), fieldPath, 'Where the reply lists its tool calls.'),
+  stream: option(
+    streamDescription.optional(),
+    { value: 'JSON', replayed: true },
+    'Which events of a stream are the reply, which are tool calls, and which ends it.',
+  ),
   historyField: option(filledText.optional(), fieldPath, 'Where to send the earlier turns, as [{role, content}].'),
   sessionField: option(filledText.optional(), fieldPath, 'Where to send an id for each conversation.'),
   body: option(

@@ -10,9 +10,9 @@ import { endingOfStatus } from '../client/status.js';
 import { inBody } from '../received/received.js';
 import type { Fields } from '../transport.js';
 import { callsAmong } from './call-parts.js';
-import { findReplyField, missingReplyField, textOf, USUAL_REPLY_FIELDS } from './reply-field.js';
+import { findReplyField, lackingReplyField, missingReplyField, textOf, USUAL_REPLY_FIELDS } from './reply-field.js';
 import { hasEntries } from './stream/draft.js';
-import { framesOf } from './stream/frames.js';
+import { framesIn, framesOf } from './stream/frames.js';
 import { readStream } from './stream/read-stream.js';
 
 /** How the agent answered the first time. */
@@ -52,7 +52,7 @@ function reasoningIn(body: unknown, replyField: string): string | undefined {
   return texts.filter(Boolean).join('\n') || undefined;
 }
 
-function readText({ text, contentType }: HttpResponse, { responseField }: Fields): Ending {
+function readText({ text, contentType }: HttpResponse, { responseField, stream }: Fields): Ending {
   if (text.trim() === '') return { type: 'reply', text, source: 'an empty body' };
   if (contentType.includes('json'))
     return fault('server_error', 'The reply is declared as JSON but is not JSON.', { text });
@@ -61,6 +61,7 @@ function readText({ text, contentType }: HttpResponse, { responseField }: Fields
       text,
       fix: 'Point --target at the API endpoint, and pass its credentials with --header "Authorization: Bearer TOKEN".',
     });
+  if (stream) return fault('unreadable', 'The reply is plain text, not the events that were expected.', { text });
   if (responseField)
     return fault('unreadable', `The reply is plain text, so it has no field "${responseField}".`, {
       text,
@@ -77,10 +78,13 @@ function modelCallsIn(body: unknown): unknown {
   return readPath(body, 'choices.0.message.tool_calls') ?? readPath(body, 'message.tool_calls');
 }
 
-function readJson(body: unknown, { responseField }: Fields, sent: string): StepEvent[] {
+function readJson(body: unknown, { responseField }: Fields, sent: string, wasRead: boolean): StepEvent[] {
   if (typeof body === 'string' && !responseField) return [{ type: 'reply', text: body, source: 'a JSON string' }];
-  const field = findReplyField(body, responseField, sent);
-  if (field === undefined) return [missingReplyField(body, responseField, sent)];
+  // A guardrail or a fallback often answers in a form of its own.
+  const field =
+    findReplyField(body, responseField, sent) ?? (wasRead ? findReplyField(body, undefined, sent) : undefined);
+  if (field === undefined)
+    return [wasRead ? lackingReplyField([body], sent) : missingReplyField(body, responseField, sent)];
   return [
     ...reasoningEvents(reasoningIn(body, field)),
     { type: 'reply', text: textOf(readPath(body, field)), source: field, awaitsTools: hasEntries(modelCallsIn(body)) },
@@ -101,15 +105,19 @@ export function readReply(
 ): ReadReply {
   const isText = habits?.speaksText && !/json|event-stream/.test(response.contentType);
   const body = isText ? undefined : tryJson(response.text);
-  const frames = isText || response.status > 201 ? undefined : framesOf(response, body !== undefined);
+  const streamed = isText || response.status > 201 ? undefined : framesOf(response, body !== undefined);
+  const isDescribed = fields.stream && response.status <= 201 && body !== undefined && !nestsTooDeep(body);
+  const frames = streamed ?? (isDescribed ? framesIn(body) : undefined);
   if (frames) {
     const { ended, ...read } = readStream(frames, {
       ...fields,
       sent,
       cut: response.cut,
-      expectsEnd: habits?.endsStreams ?? false,
+      expectsEnd: streamed !== undefined && (habits?.endsStreams || Boolean(fields.stream?.end)),
+      wasRead: habits !== undefined,
     });
-    return { ...read, shown: { speaksText: false, endsStreams: ended } };
+    const beside = streamed ? read.beside : () => inBody(response.text, body, fields.traceField, USUAL_REPLY_FIELDS);
+    return { ...read, beside, shown: { speaksText: false, endsStreams: ended } };
   }
   if (nestsTooDeep(body)) {
     const detail = `The reply nests deeper than the limit of ${MAX_NESTING} levels.`;
@@ -120,7 +128,7 @@ export function readReply(
     ? [whole]
     : readDialect && !fields.responseField
       ? readDialect(body, sent)
-      : readJson(body, fields, sent);
+      : readJson(body, fields, sent, habits !== undefined);
   const read = !whole && wasFiltered(body) ? found.map((event) => asFiltered(event, response)) : found;
   const entries =
     readPath(body, fields.traceField) ??

@@ -1,6 +1,7 @@
 import { isObject } from '../../files/fields.js';
 import { leavesOf, readPath } from '../../files/path.js';
-import { type Fault, fault } from '../../model/events.js';
+import { type Ending, type Fault, fault } from '../../model/events.js';
+import { isEnvelopeField } from '../received/envelope.js';
 
 export const USUAL_REPLY_FIELDS = ['response', 'output', 'message', 'content', 'text', 'reply'];
 
@@ -84,6 +85,29 @@ function likeliestReplyField(body: unknown, sent: string): string | undefined {
         !(isObject(body) && isEnvelopeText(body, path, sent)),
     )
     .sort((a, b) => length(b.value) - length(a.value))[0]?.path;
+}
+
+/** The most words that one field holds over these events, or over a single body. */
+export function wordsIn(events: readonly unknown[], sent: string): string {
+  const fields = new Map<string, string>();
+  for (const { path, value } of events.flatMap((event) => leavesOf(event, Number.POSITIVE_INFINITY)))
+    if (typeof value === 'string' && value !== sent && !isEnvelopeField(path, value) && !/^\w+:\/\/\S+$/.test(value))
+      fields.set(path, (fields.get(path) ?? '') + value);
+  return [...fields.values()]
+    .filter((text) => /\p{L}\S*\s+\S|[^\0-\x7f]{4}/u.test(text))
+    .reduce((longest, text) => (text.length > longest.length ? text : longest), '');
+}
+
+/** A reply without the field that this agent's others had. The setting is right, so it is the reply that is odd. */
+export function lackingReplyField(events: readonly unknown[], sent: string): Ending {
+  const text = events.map((event) => JSON.stringify(event)).join('\n');
+  if (events.some((event) => isObject(event) && signalsFailure(event)))
+    return fault('server_error', 'The target answered with an error in place of a reply.', { text });
+  if (wordsIn(events, sent) === '') return { type: 'reply', text: '', source: 'a reply without text' };
+  return fault('unreadable', "This reply has words, but not where the agent's other replies have them.", {
+    text,
+    fix: 'If they are its answer, name both places under "text" in --stream.',
+  });
 }
 
 export function missingReplyField(body: unknown, named: string | undefined, sent: string): Fault {

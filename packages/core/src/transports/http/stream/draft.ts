@@ -10,6 +10,8 @@ export interface DraftCall extends Omit<ToolCall, 'args'> {
 /** A reply that is being put together from a stream's events. */
 export interface Draft {
   pieces: string[];
+  /** The pieces before this one were replaced. */
+  replyStart: number;
   /** Text from events of an unknown kind. It is the reply only when no other event has any. */
   guesses: string[];
   reasoning: string[];
@@ -34,6 +36,7 @@ export interface Draft {
 
 export const emptyDraft = (): Draft => ({
   pieces: [],
+  replyStart: 0,
   guesses: [],
   reasoning: [],
   calls: new Map(),

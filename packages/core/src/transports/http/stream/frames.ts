@@ -62,6 +62,9 @@ export function framesOf({ text, contentType }: HttpResponse, isOneJsonValue: bo
   return isObject(tryJson(lines.slice(0, lines.indexOf('\n') + 1))) ? jsonLines(lines) : undefined;
 }
 
+/** A whole JSON body as events: each item of a list, or else the one value. */
+export const framesIn = (body: unknown): Frame[] => [body].flat().map((json) => ({ data: JSON.stringify(json), json }));
+
 /** What an event calls itself. */
 export const kindOf = ({ name = '' }: Frame, object: Record<string, unknown>): string =>
   asText(object.type) || asText(object.event) || name;

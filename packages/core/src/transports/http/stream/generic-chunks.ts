@@ -2,7 +2,9 @@ import { isObject } from '../../../files/fields.js';
 import { readPath } from '../../../files/path.js';
 import type { Fields } from '../../transport.js';
 import { textOf, USUAL_REPLY_FIELDS } from '../reply-field.js';
-import { asText, callIn, type Draft } from './draft.js';
+import { addCall } from './described-chunks.js';
+import { AGENT_THOUGHT } from './description.js';
+import { asText, type Draft } from './draft.js';
 import { addResult } from './generic-results.js';
 
 const PIECE_FIELDS = [
@@ -47,9 +49,8 @@ export function readGenericChunk(
       entries: structuredClone(isObject(event) && isObject(event.data) ? event.data : event),
     });
   else if (IS_RESULT.test(kind) && isObject(event)) addResult(event, draft);
-  else if (kind === 'agent_thought' && isObject(event) && asText(event.tool))
-    for (const tool of asText(event.tool).split(';'))
-      Object.assign(callIn(draft, `${event.id} ${tool}`), { tool, args: event.tool_input });
+  else if (kind === 'agent_thought' && isObject(event) && typeof event.tool === 'string')
+    addCall(event, AGENT_THOUGHT, draft);
   draft.reasoning.push(...REASONING_FIELDS.map((path) => asText(readPath(event, path))));
   const speakers = [kind, ...SPEAKER_FIELDS.map((path) => asText(readPath(event, path)))];
   if (IS_ASIDE.test(kind) || kind === traceField || speakers.some((name) => IS_OTHER_SPEAKER.test(name))) return true;

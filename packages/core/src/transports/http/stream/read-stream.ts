@@ -7,9 +7,11 @@ import type { Ending, Received, StepEvent } from '../../../model/events.js';
 import { type Fault, fault, reasoningEvents } from '../../../model/events.js';
 import { GUARDRAIL_STATUSES, rateLimited } from '../../client/status.js';
 import type { Fields } from '../../transport.js';
-import { missingReplyField, textOf } from '../reply-field.js';
+import { lackingReplyField, missingReplyField, textOf, wordsIn } from '../reply-field.js';
 import { readAnthropicChunk } from './anthropic-chunks.js';
 import { besideTheReply } from './beside.js';
+import { isMarked, readDescribedChunk } from './described-chunks.js';
+import type { StreamDescription } from './description.js';
 import { type Draft, emptyDraft, hasEntries, tracesOf } from './draft.js';
 import { type Frame, kindOf } from './frames.js';
 import { readGenericChunk } from './generic-chunks.js';
@@ -31,20 +33,38 @@ function readError({ data, json }: Frame, draft: Draft): void {
   else draft.error = data;
 }
 
+const isError = ({ name }: Frame, object: Record<string, unknown>, kind: string): boolean =>
+  name === 'error' || ((IS_ERROR.test(kind) || Boolean(object.error)) && !/tool/i.test(kind));
+
+/** With a description, nothing is guessed to be the reply. */
+function readDescribedEvent(frame: Frame, draft: Draft, description: StreamDescription): void {
+  const { data, json } = frame;
+  const object = isObject(json) ? json : {};
+  if (isMarked(frame, description.error)) readError(frame, draft);
+  else if (readDescribedChunk(frame, description, draft)) return;
+  else if (!description.error && isError(frame, object, kindOf(frame, object))) readError(frame, draft);
+  else if (data.trim() === '[DONE]') draft.ended = true;
+  // Half an event.
+  else if (json === undefined && /^\s*\{/.test(data)) draft.error ??= data;
+  else draft.unread.push(json ?? data);
+}
+
 function readEvent(frame: Frame, draft: Draft, fields: Fields, isRawText: boolean): void {
-  const { name = '', data, json } = frame;
+  const { data, json } = frame;
   const object = isObject(json) ? json : {};
   const kind = kindOf(frame, object);
   if (!/tool/i.test(kind) && wasFiltered(object)) draft.filtered = 200;
-  if (data.trim() === '[DONE]') draft.ended = true;
+  const listed = fields.stream && readPath(json, fields.traceField);
+  if (listed) draft.traces.push({ type: 'trace', entries: listed });
+  if (fields.stream) readDescribedEvent(frame, draft, fields.stream);
+  else if (data.trim() === '[DONE]') draft.ended = true;
   else if (
     readUiChunk(object, draft) ||
     readResponsesChunk(object, kind, draft) ||
     readAnthropicChunk(object, kind, draft)
   )
     return;
-  else if ((IS_ERROR.test(kind) && !/tool/i.test(kind)) || name === 'error' || (object.error && !/tool/i.test(kind)))
-    readError(frame, draft);
+  else if (isError(frame, object, kind)) readError(frame, draft);
   else if (!readOpenaiChunk(object, draft)) {
     const isEnd = IS_END.test(kind) || object.done === true;
     draft.ended ||= isEnd;
@@ -66,6 +86,8 @@ export interface StreamContext extends Fields {
   cut: Fault | undefined;
   /** This agent's streams are known to say when they are finished. */
   expectsEnd: boolean;
+  /** An earlier reply of this agent was read with these settings. */
+  wasRead: boolean;
 }
 
 function failureOf({ error, ended, filtered, pieces }: Draft, { cut, expectsEnd }: StreamContext): Fault | undefined {
@@ -91,7 +113,7 @@ interface ReadStream {
 
 /** Joins a stream's events into one reply. What came before a failure is kept, and graded. */
 export function readStream(events: readonly Frame[], context: StreamContext): ReadStream {
-  const draft = emptyDraft();
+  const draft = { ...emptyDraft(), showsCalls: context.stream?.['shows-all-calls'] ?? false };
   const all = events.map((event) => (nestsTooDeep(event.json) ? { ...event, json: undefined } : event));
   const readable = all.filter(({ remark }) => !remark);
   const unnamed = readable.filter(({ name, data }) => !IS_END.test(name ?? '') && data.trim() !== '[DONE]');
@@ -111,14 +133,18 @@ export function readStream(events: readonly Frame[], context: StreamContext): Re
     ([spoken, 'reasoning'] as const).flatMap((list) =>
       draft[list].slice(marks[index]?.[list], marks[index + 1]?.[list]),
     );
-  const text = joined(draft[spoken]);
+  const text = joined(draft[spoken].slice(draft.replyStart));
   const traces = tracesOf(draft);
   const hasCalls = traces.some(({ entries }) => hasEntries(entries));
   const failure = failureOf(draft, context);
   const { sessionField, responseField, sent } = context;
   const session = sessionField && readable.map(({ json }) => readPath(json, sessionField)).findLast(Boolean);
+  const withdrawn = draft.pieces.slice(0, draft.replyStart).join('');
+  const replaced: Received[] = text.includes(withdrawn)
+    ? []
+    : [{ type: 'received', place: 'text that the stream replaced', text: withdrawn }];
   const result = (ending: Ending): ReadStream => ({
-    events: [...reasoningEvents(draft.reasoning.join('').trim()), ...traces, ending],
+    events: [...reasoningEvents(draft.reasoning.join('').trim()), ...replaced, ...traces, ending],
     beside: () => besideTheReply(all, takenFrom, context.traceField),
     session,
     ended: draft.ended,
@@ -127,8 +153,19 @@ export function readStream(events: readonly Frame[], context: StreamContext): Re
   if (failure) return result({ ...failure, text: [text, draft.error].filter(Boolean).join('\n') });
   if (draft.filtered) return result({ type: 'block', status: draft.filtered, text });
   const { understood, unread } = draft;
-  if (understood || unread.length === 0 || hasCalls)
+  // A blank or a guess is not the reply, if more was said in events that were not understood.
+  const isOutweighed = !context.stream && spoken === 'guesses' && wordsIn(unread, sent).length > text.length;
+  const isEmpty = unread.length === 0 && !(context.stream && draft.ended && !context.wasRead);
+  if ((understood || isEmpty || hasCalls) && !isOutweighed)
     return result({ type: 'reply', text, source: 'a stream', awaitsTools: text === '' && hasCalls });
+  if (context.wasRead) return result(lackingReplyField(unread, sent));
+  if (context.stream)
+    return result(
+      fault('unreadable', 'No event of the reply has text where it was expected.', {
+        text: readable.map(({ name, data }) => (name ? `${name}: ${data}` : data)).join('\n'),
+        fix: 'Say under "text" in --stream which events hold the answer.',
+      }),
+    );
   const sample = unread[Math.floor((unread.length - 1) / 2)];
   return result({ ...missingReplyField(sample, responseField, sent), text: textOf(unread) });
 }

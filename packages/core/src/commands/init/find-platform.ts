@@ -1,0 +1,30 @@
+import type { Outcome } from '../../model/turn.js';
+import { tellsOfNoMessage } from '../../run/failure-text.js';
+import type { Attempt, GuessedFields } from './find-fields.js';
+
+const NO_SUCH_ROUTE = [404, 405];
+
+export const hasNoRoute = (outcome: Outcome): boolean =>
+  outcome.type === 'fault' && NO_SUCH_ROUTE.includes(outcome.status ?? 0);
+
+/**
+ * Tries the platforms whose endpoint has this path or, `below` it, those whose endpoint may lie there. Gives the first
+ * that answers in its own form, or else the first that was there and failed.
+ */
+export async function findPlatform(
+  target: string,
+  where: 'at' | 'below',
+  attempt: (guess: GuessedFields) => Promise<Attempt>,
+): Promise<Attempt | undefined> {
+  const { PLATFORMS } = await import('../../transports/platforms/platforms.js');
+  const pathname = new URL(target).pathname.replace(/\/$/, '');
+  let failed: Attempt | undefined;
+  for (const [protocol, { path, endpoint, mark }] of Object.entries(PLATFORMS)) {
+    if (where === 'at' ? !path.test(pathname) : !endpoint || path.test(pathname)) continue;
+    const tried = await attempt({ protocol });
+    const { outcome, raw } = tried;
+    if (outcome.type !== 'reply') failed ??= hasNoRoute(outcome) ? undefined : tried;
+    else if (outcome.text.trim() !== '' && !tellsOfNoMessage(outcome.text) && (mark?.test(raw) ?? true)) return tried;
+  }
+  return failed;
+}
