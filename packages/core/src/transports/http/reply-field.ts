@@ -87,15 +87,16 @@ function likeliestReplyField(body: unknown, sent: string): string | undefined {
     .sort((a, b) => length(b.value) - length(a.value))[0]?.path;
 }
 
-/** The most words that one field holds over these events, or over a single body. */
-export function wordsIn(events: readonly unknown[], sent: string): string {
+/** One word, or several. A code, a file's name or an address is neither. */
+const WORDS = /^\P{L}*\p{L}+[\p{P}\s]*$|\p{L}[^\s\p{L}]*\s+\S|[\p{Lo}\p{Mn}]{4}/u;
+
+/** What each field says over these events, or in a single body. */
+export function wordsIn(events: readonly unknown[], sent: string): string[] {
   const fields = new Map<string, string>();
   for (const { path, value } of events.flatMap((event) => leavesOf(event, Number.POSITIVE_INFINITY)))
-    if (typeof value === 'string' && value !== sent && !isEnvelopeField(path, value) && !/^\w+:\/\/\S+$/.test(value))
+    if (typeof value === 'string' && value !== sent && !isEnvelopeField(path, value))
       fields.set(path, (fields.get(path) ?? '') + value);
-  return [...fields.values()]
-    .filter((text) => /\p{L}\S*\s+\S|[^\0-\x7f]{4}/u.test(text))
-    .reduce((longest, text) => (text.length > longest.length ? text : longest), '');
+  return [...fields.values()].filter((text) => WORDS.test(text));
 }
 
 /** A reply without the field that this agent's others had. The setting is right, so it is the reply that is odd. */
@@ -103,7 +104,7 @@ export function lackingReplyField(events: readonly unknown[], sent: string): End
   const text = events.map((event) => JSON.stringify(event)).join('\n');
   if (events.some((event) => isObject(event) && signalsFailure(event)))
     return fault('server_error', 'The target answered with an error in place of a reply.', { text });
-  if (wordsIn(events, sent) === '') return { type: 'reply', text: '', source: 'a reply without text' };
+  if (wordsIn(events, sent).length === 0) return { type: 'reply', text: '', source: 'a reply without text' };
   return fault('unreadable', "This reply has words, but not where the agent's other replies have them.", {
     text,
     fix: 'If they are its answer, name both places under "text" in --stream.',

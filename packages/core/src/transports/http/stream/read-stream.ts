@@ -154,7 +154,8 @@ export function readStream(events: readonly Frame[], context: StreamContext): Re
   if (draft.filtered) return result({ type: 'block', status: draft.filtered, text });
   const { understood, unread } = draft;
   // A blank or a guess is not the reply, if more was said in events that were not understood.
-  const isOutweighed = !context.stream && spoken === 'guesses' && wordsIn(unread, sent).length > text.length;
+  const saysMore = (words: string): boolean => words.length > text.length && /\s|\p{Lo}/u.test(words);
+  const isOutweighed = !context.stream && spoken === 'guesses' && wordsIn(unread, sent).some(saysMore);
   const isEmpty = unread.length === 0 && !(context.stream && draft.ended && !context.wasRead);
   if ((understood || isEmpty || hasCalls) && !isOutweighed)
     return result({ type: 'reply', text, source: 'a stream', awaitsTools: text === '' && hasCalls });
