@@ -58,7 +58,7 @@ function wordsOf(flag: Flag, given: unknown, unset: Map<string, string>): string
     const whole = secrets.length > 0 && lastingVariables().find(({ value }) => value === given);
     return [`--body ${whole ? shellTemplate([whole]) : wordWithout(secrets, JSON.stringify(parsed), name, unset)}`];
   }
-  const values = [parsed].flat();
+  const values = key === 'stream' ? [JSON.stringify(parsed)] : [parsed].flat();
   if (values.some((value) => typeof value === 'object')) return undefined;
   return values.map((value) => `--${name} ${wordWithout(hiddenInOption(key, value), String(value), name, unset)}`);
 }
