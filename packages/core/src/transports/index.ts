@@ -11,4 +11,6 @@ export const BUILT_IN_TRANSPORTS = {
   'ai-sdk': aiSdkTransport,
   ...PLATFORM_TRANSPORTS,
   invocation: invocationTransport,
+  a2a: { connect: async (settings) => (await import('./a2a/a2a.js')).a2aTransport.connect(settings) },
+  'ag-ui': { connect: async (settings) => (await import('./ag-ui/ag-ui.js')).agUiTransport.connect(settings) },
 } satisfies Record<string, Transport>;

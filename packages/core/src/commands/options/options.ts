@@ -76,7 +76,7 @@ export const targetOptions = {
   protocol: option(
     filledText.optional(),
     { value: 'NAME', replayed: true },
-    "json, openai, ai-sdk, invocation, or a plugin's transport. Default: found from the URL and the server.",
+    "json, openai, ai-sdk, invocation, a2a, ag-ui, or a plugin's transport. Default: found from the URL and the server.",
   ),
   requestField: option(filledText.default('message'), fieldPath, 'Where the message goes in the request.'),
   responseField: option(

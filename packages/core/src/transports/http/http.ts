@@ -29,7 +29,7 @@ const merged = (base: unknown, added: unknown): unknown =>
     ? { ...base, ...Object.fromEntries(Object.entries(added).map(([key, value]) => [key, merged(base[key], value)])) }
     : (added ?? base);
 
-function asUser(settings: TransportSettings, name = ''): TransportSettings {
+export function asUser(settings: TransportSettings, name = ''): TransportSettings {
   const user = settings.users[name];
   if (!user) return settings;
   return {

@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import type { HttpRequest } from '../client/client.js';
+import { atPath, type Endpoint } from './card.js';
+
+type Request = Pick<HttpRequest, 'url' | 'json' | 'headers'>;
+
+export interface Outgoing {
+  text: string;
+  messageId: string;
+  contextId: string | undefined;
+  taskId: string | undefined;
+  metadata: object | undefined;
+}
+
+function rpc({ url, binding }: Endpoint, id: string, method: string, params: object): Request {
+  const headers = { 'a2a-version': binding === 'JSON-RPC 0.3' ? '0.3' : '1.0' };
+  return { url, headers, json: { jsonrpc: '2.0', id, method, params } };
+}
+
+function rest({ url, tenant }: Endpoint, route: string, json?: object): Request {
+  const path = [url.pathname.replace(/\/$/, ''), ...(tenant ? [encodeURIComponent(tenant)] : []), route].join('/');
+  return { url: atPath(url, path), headers: { 'a2a-version': '1.0' }, json };
+}
+
+export function sendMessage(endpoint: Endpoint, { text, metadata, ...ids }: Outgoing): Request {
+  const { binding, streams, tenant } = endpoint;
+  if (binding === 'JSON-RPC 0.3')
+    return rpc(endpoint, randomUUID(), streams ? 'message/stream' : 'message/send', {
+      message: { kind: 'message', ...ids, role: 'user', parts: [{ kind: 'text', text }] },
+      configuration: { blocking: true, acceptedOutputModes: [] },
+      metadata,
+    });
+  const params = { tenant, message: { ...ids, role: 'ROLE_USER', parts: [{ text }] }, metadata };
+  return binding === 'HTTP+JSON 1.0'
+    ? rest(endpoint, streams ? 'message:stream' : 'message:send', params)
+    : rpc(endpoint, randomUUID(), streams ? 'SendStreamingMessage' : 'SendMessage', params);
+}
+
+export function getTask(endpoint: Endpoint, id: string): Request {
+  const { binding, tenant } = endpoint;
+  if (binding === 'HTTP+JSON 1.0') return rest(endpoint, `tasks/${encodeURIComponent(id.replace(/\p{Cs}/gu, ''))}`);
+  return rpc(endpoint, randomUUID(), binding === 'JSON-RPC 0.3' ? 'tasks/get' : 'GetTask', { tenant, id });
+}
