@@ -8,6 +8,7 @@ import { PLATFORM_TRANSPORTS } from '../../transports/platforms/names.js';
 import type { Subject } from '../connect.js';
 import type { Settings } from '../options/options.js';
 import { findPlatform, hasNoRoute } from './find-platform.js';
+import { findAgentProtocol } from './agent-protocols.js';
 import { fieldsAskedFor, isSessionName, sessionFieldIn, traceFieldIn } from './hints.js';
 
 export type GuessedFields = Partial<
@@ -98,6 +99,8 @@ export async function findFields(
   if (named?.outcome.type === 'reply') return { ...named, readsMessage: true };
 
   const first = await attempt({});
+  const spoken = mayBePlatform ? await findAgentProtocol(first, attempt) : undefined;
+  if (spoken) return { ...spoken, readsMessage: true };
   const below = hasNoRoute(first.outcome) ? await platformAt('below') : undefined;
   if (below?.outcome.type === 'reply') return { ...below, readsMessage: true };
   // A platform's own complaint says more than its answer to a body that it never takes.
