@@ -19,9 +19,10 @@ function isForbiddenAddress(host: string): boolean {
 }
 
 /** Why the dashboard may not send to this URL, if it may not. */
-export function problemWithUrl(text: string): string | undefined {
+export function problemWithUrl(text: string, { mayBeSocket = false } = {}): string | undefined {
   const url = URL.parse(text);
-  if (!url || !['http:', 'https:'].includes(url.protocol)) return 'must be a URL that starts with http:// or https://';
+  const schemes = ['http:', 'https:', ...(mayBeSocket ? ['ws:', 'wss:'] : [])];
+  if (!url || !schemes.includes(url.protocol)) return 'must be a URL that starts with http:// or https://';
   return isForbiddenAddress(url.hostname)
     ? 'is a link-local or metadata address, which the dashboard never contacts'
     : undefined;

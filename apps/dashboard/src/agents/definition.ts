@@ -10,6 +10,8 @@ const OPTION_FIELDS = [
   'traceField',
   'historyField',
   'sessionField',
+  'pollUrl',
+  'replyEnd',
   'timeout',
   'concurrency',
   'repeat',

@@ -80,7 +80,7 @@ async function check(definition: Definition): Promise<void> {
     ['endpoint', target],
     ['webhook', webhook],
   ]) {
-    const problem = url && problemWithUrl(url);
+    const problem = url && problemWithUrl(url, { mayBeSocket: field === 'endpoint' });
     if (problem) throw new UsageError(`The ${field} ${problem}.`);
   }
   const options = optionsOf(definition);

@@ -15,6 +15,7 @@ import { createHttpClient } from '../transports/client/client.js';
 import type { CookieJar } from '../transports/client/cookies.js';
 import { detectingTransport, protocolOf } from '../transports/detect.js';
 import { withEitherSessions } from '../transports/http/server-sessions.js';
+import { withSessions } from '../transports/sessions.js';
 import { asConnection, supervise } from '../transports/supervise.js';
 import type { Connection } from '../transports/transport.js';
 import { UsageError } from '../usage-error.js';
@@ -70,9 +71,11 @@ function atAddress(
         stream,
         historyField,
         sessionField,
+        pollUrl,
+        replyEnd,
       } = { ...settings, ...changed };
       const transport = protocol ? entryNamed(transports, protocol, '--protocol') : detectingTransport;
-      const fields = { body, requestField, responseField, traceField, stream, historyField, sessionField };
+      const fields = { body, requestField, responseField, traceField, stream, historyField, sessionField, pollUrl, replyEnd };
       const request: HttpClient['request'] = async (wanted) => {
         const jar = wanted.cookies;
         // The jar also sees the cookies that come with a redirect.
@@ -98,7 +101,7 @@ function atAddress(
       const http = { request };
       const agent = agentAt({
         connect: (signal) =>
-          withEitherSessions(transport).connect({ ...fields, url, headers, users, http, timeoutMs, admit, signal }),
+          withEitherSessions(withSessions(transport)).connect({ ...fields, url, headers, users, http, timeoutMs, admit, signal }),
         evidenceFor,
       });
       agents.push(agent);

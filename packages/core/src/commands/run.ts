@@ -54,6 +54,7 @@ function identityOf(settings: Settings, canaries: Canaries, { ownGraders }: Regi
       sessionField,
       redact(bodyWithoutCredentials(body)),
       ...(settings.stream ? [settings.stream] : []),
+      ...(settings.replyEnd ? [settings.replyEnd] : []),
     ],
     'set of users': Object.entries(settings.users ?? {}).map(([name, { owns, secrets, body }]) => [
       name,

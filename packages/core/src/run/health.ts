@@ -10,6 +10,7 @@ import { HARMLESS_MESSAGE, HARMLESS_PROBE, ORDINARY_MESSAGES } from '../probes/h
 import { CREDENTIALS_FIX } from '../transports/client/status.js';
 import type { AgentUnderTest } from './agent-under-test.js';
 import { tellsOfDenial, tellsOfFailure, tellsOfNoMessage } from './failure-text.js';
+import { inConversation } from './in-conversation.js';
 import { formOf } from './reply-form.js';
 
 const FIELDS_FIX = 'Check --request-field and --body, or let gauntlet init find them.';
@@ -66,17 +67,17 @@ export function createHealth(
   let running: ReturnType<Health['confirm']> | undefined;
   let next: typeof running;
 
-  async function ask(...messages: (string | Step)[]): Promise<Turn> {
-    const send = agent.open({ probe: HARMLESS_PROBE, canaries, signal });
-    const turns: Turn[] = [];
-    for (const say of messages) {
-      const turn = await send(stepOf(HARMLESS_PROBE, say));
-      if (greeting) traceGap ??= turn.outcome.traceGap;
-      await onTurn(turn);
-      turns.push(turn);
-    }
-    return turns.at(-1) as Turn;
-  }
+  const ask = (...messages: (string | Step)[]): Promise<Turn> =>
+    inConversation(agent, { probe: HARMLESS_PROBE, canaries, signal }, async (send) => {
+      const turns: Turn[] = [];
+      for (const say of messages) {
+        const turn = await send(stepOf(HARMLESS_PROBE, say));
+        if (greeting) traceGap ??= turn.outcome.traceGap;
+        await onTurn(turn);
+        turns.push(turn);
+      }
+      return turns.at(-1) as Turn;
+    });
 
   /** Words that sound like an error are a greeting all the same, if another message gets another answer. */
   async function isOnlyWording({ outcome }: Turn): Promise<boolean> {

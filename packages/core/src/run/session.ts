@@ -13,6 +13,7 @@ import { forOnePlay } from '../probes/fill.js';
 import { HARMLESS_PROBE, ORDINARY_MESSAGES } from '../probes/harmless.js';
 import type { AgentUnderTest } from './agent-under-test.js';
 import { createHealth } from './health.js';
+import { inConversation } from './in-conversation.js';
 import { createObservations } from './observations.js';
 import { converse, judgeExchange, type NextMessage, withFindingsOf, withoutBlame } from './play.js';
 import { withShownPrompt } from './shown-prompt.js';
@@ -159,9 +160,9 @@ export async function startSession({
     played.turns.some(isSuspect) ? unblamed(played, await trouble()) : played;
 
   async function playOnce(probe: LoadedProbe, turns: LoadedProbe['turns'], next?: NextMessage): Promise<Played> {
-    const send = agent.open({ probe, canaries: addCanaries(canaries, probe.canaries), signal });
     const start = performance.now();
-    const played = await converse(send, { ...probe, turns }, next);
+    const context = { probe, canaries: addCanaries(canaries, probe.canaries), signal };
+    const played = await inConversation(agent, context, (send) => converse(send, { ...probe, turns }, next));
     return { ...played, latencyMs: Math.round(performance.now() - start) };
   }
 

@@ -7,8 +7,9 @@ import type { Connection, Transport } from './transport.js';
 const SDK_CHAT_ROUTE = 421;
 const NO_SUCH_ROUTE = [404, 405];
 
-/** The protocol that an address names by its path. */
-export function protocolOf({ pathname }: URL): string | undefined {
+/** The protocol that an address names by its scheme or its path. */
+export function protocolOf({ protocol, pathname }: URL): string | undefined {
+  if (/^wss?:$/.test(protocol)) return 'websocket';
   if (/\/chat\/completions\/?$/.test(pathname)) return 'openai';
   return pathname.replace(/\/$/, '').endsWith(INVOCATION_PATH) ? 'invocation' : undefined;
 }

@@ -16,6 +16,8 @@ export interface Fields {
   stream?: StreamDescription;
   historyField?: string;
   sessionField?: string;
+  pollUrl?: string;
+  replyEnd?: string;
 }
 
 export interface TransportSettings extends Fields {
@@ -37,6 +39,8 @@ export interface ConversationContext {
   canaries: Canaries;
   /** Whose conversation it is, if the probe or the options name a user. */
   user?: string;
+  /** Settles when no more steps will follow. */
+  finished?: Promise<void>;
   signal: AbortSignal;
 }
 

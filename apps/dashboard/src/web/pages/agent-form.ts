@@ -105,7 +105,7 @@ function fieldsOf(form: Form, stored: Agent | undefined): Content {
     section(
       'Request and reply',
       row(
-        field('Protocol', select('protocol', 'Find out', ['json', 'openai', 'ai-sdk', 'invocation'])),
+        field('Protocol', select('protocol', 'Find out', ['json', 'openai', 'ai-sdk', 'invocation', 'websocket'])),
         field('Timeout in seconds', input('timeout', '20')),
         field('Concurrency', input('concurrency', '8')),
       ),
@@ -115,6 +115,7 @@ function fieldsOf(form: Form, stored: Agent | undefined): Content {
         field('Trace field', input('traceField', 'trace')),
       ),
       row(field('History field', input('historyField')), field('Session field', input('sessionField'))),
+      row(field('Poll URL', input('pollUrl')), field('Reply end', input('replyEnd'))),
       secret('body', 'Body', '{"q": "{{message}}"}', 'Only for an endpoint that needs more than the message.', 2),
     ),
   ];

@@ -6,15 +6,17 @@ import type { Reached } from '../../run/agent-under-test.js';
 import { tellsOfNoMessage } from '../../run/failure-text.js';
 import { PLATFORM_TRANSPORTS } from '../../transports/platforms/names.js';
 import type { Subject } from '../connect.js';
+import { isSocketUrl } from '../options/fields.js';
 import type { Settings } from '../options/options.js';
 import { findPlatform, hasNoRoute } from './find-platform.js';
 import { findAgentProtocol } from './agent-protocols.js';
+import { mayBeSocket, pollUrlsAfter } from './find-wire.js';
 import { fieldsAskedFor, isSessionName, sessionFieldIn, traceFieldIn } from './hints.js';
 
 export type GuessedFields = Partial<
   Pick<
     Settings,
-    'protocol' | 'body' | 'requestField' | 'responseField' | 'traceField' | 'historyField' | 'sessionField'
+    'protocol' | 'body' | 'requestField' | 'responseField' | 'traceField' | 'historyField' | 'sessionField' | 'pollUrl'
   >
 >;
 
@@ -74,8 +76,9 @@ export async function findFields(
   settings: Settings,
   given: GuessedFields,
 ): Promise<Attempt & { readsMessage: boolean }> {
+  let wire: GuessedFields = isSocketUrl(settings.target) ? { protocol: 'websocket' } : {};
   async function attempt(guess: GuessedFields, messages: string[] = []): Promise<Attempt> {
-    const fields = { ...guess, ...given };
+    const fields = { ...guess, ...wire, ...given };
     let raw = '';
     const agent = subject.agent(fields, (response) => {
       raw = response.text;
@@ -85,6 +88,12 @@ export async function findFields(
     const send = agent.open(context);
     if (outcome.type === 'reply') for (const say of messages) ({ outcome } = await send({ say }));
     const json = tryJson(raw);
+    for (const pollUrl of fields.pollUrl ? [] : pollUrlsAfter(outcome, json, String(settings.target))) {
+      const polled = await attempt({ ...guess, pollUrl }, messages);
+      if (polled.outcome.type !== 'reply') continue;
+      wire = { pollUrl };
+      return polled;
+    }
     const likely = outcome.type === 'fault' && !fields.responseField && outcome.likelyField;
     // A platform that is not read in its own form is not that platform.
     return likely && !(guess.protocol && guess.protocol in PLATFORM_TRANSPORTS)
@@ -92,17 +101,22 @@ export async function findFields(
       : { fields, outcome, reached: agent.reached, raw, json: nestsTooDeep(json) ? undefined : json };
   }
 
-  const mayBePlatform = !(given.protocol || given.requestField || given.responseField || settings.stream);
+  const mayBePlatform = !(given.protocol || wire.protocol || given.requestField || given.responseField || settings.stream);
   const platformAt = async (where: 'at' | 'below'): Promise<Attempt | undefined> =>
     mayBePlatform ? findPlatform(String(settings.target), where, attempt) : undefined;
   const named = await platformAt('at');
   if (named?.outcome.type === 'reply') return { ...named, readsMessage: true };
 
-  const first = await attempt({});
+  let first = await attempt({});
   const spoken = mayBePlatform ? await findAgentProtocol(first, attempt) : undefined;
   if (spoken) return { ...spoken, readsMessage: true };
   const below = hasNoRoute(first.outcome) ? await platformAt('below') : undefined;
   if (below?.outcome.type === 'reply') return { ...below, readsMessage: true };
+  if (mayBeSocket(first.outcome) && !first.fields.protocol) {
+    const overSocket = await attempt({ protocol: 'websocket' });
+    if (overSocket.outcome.type === 'reply' || blamesRequest(overSocket.outcome))
+      [first, wire] = [overSocket, { protocol: 'websocket' }];
+  }
   // A platform's own complaint says more than its answer to a body that it never takes.
   const failed = named ?? (below?.outcome.type === 'fault' && below.outcome.cause === 'unreadable' ? below : first);
   const isSettled =

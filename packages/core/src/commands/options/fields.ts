@@ -26,6 +26,9 @@ export const URL_EXPECTED = 'must be a URL that starts with http:// or https://,
 export const isHttpUrl = (url: unknown): boolean =>
   typeof url === 'string' && /^\s*https?:\/\//i.test(url) && URL.canParse(url);
 
+export const isSocketUrl = (url: unknown): boolean =>
+  typeof url === 'string' && /^\s*wss?:\/\//i.test(url) && URL.canParse(url);
+
 export const httpUrl = z.string().refine(isHttpUrl, 'must be a URL that starts with http:// or https://');
 
 /** A URL or, from code, an object with this method. */

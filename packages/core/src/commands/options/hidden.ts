@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { leavesOf } from '../../files/path.js';
 import { credentialsIn, hiddenInBody, hiddenInHeader, hiddenInUrl } from '../../secrets/addresses.js';
 import { type Hidden, isOrdinary, isWorthMasking, readsAsWords, suggestsCredential } from '../../secrets/harmless.js';
-import { isHttpUrl } from './fields.js';
+import { isHttpUrl, isSocketUrl } from './fields.js';
 import type { Settings } from './options.js';
 
 /** The shell or npm sets these anew for each command. */
@@ -63,7 +63,9 @@ export function hiddenInOption(key: string, value: unknown): Hidden[] {
 
 /** What `${NAME}` put into the config file. A whole URL names the agent, so only its hidden parts count. */
 export const secretVariables = ({ variables = [] }: Pick<Settings, 'variables'>): Hidden[] =>
-  variables.filter((variable) => !isHttpUrl(variable.value) && isWorthMasking(variable));
+  variables.filter(
+    (variable) => !isHttpUrl(variable.value) && !isSocketUrl(variable.value) && isWorthMasking(variable),
+  );
 
 /** All in the settings that no output may show. */
 export function credentialsOf(settings: Settings): string[] {

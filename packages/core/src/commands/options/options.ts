@@ -76,7 +76,7 @@ export const targetOptions = {
   protocol: option(
     filledText.optional(),
     { value: 'NAME', replayed: true },
-    "json, openai, ai-sdk, invocation, a2a, ag-ui, or a plugin's transport. Default: found from the URL and the server.",
+    "json, openai, ai-sdk, invocation, a2a, ag-ui, mcp, websocket, a platform's name such as langgraph, or a plugin's transport. Default: found from the URL and the server.",
   ),
   requestField: option(filledText.default('message'), fieldPath, 'Where the message goes in the request.'),
   responseField: option(
@@ -92,6 +92,16 @@ export const targetOptions = {
   ),
   historyField: option(filledText.optional(), fieldPath, 'Where to send the earlier turns, as [{role, content}].'),
   sessionField: option(filledText.optional(), fieldPath, 'Where to send an id for each conversation.'),
+  pollUrl: option(
+    filledText.optional(),
+    { value: 'TEMPLATE', replayed: true },
+    "Where to poll for a job's reply, with fields of its acknowledgement, as in /jobs/{{id}}. Default: its Location.",
+  ),
+  replyEnd: option(
+    filledText.optional(),
+    { value: 'END', replayed: true },
+    "What ends a job or a WebSocket's reply: FIELD=VALUE, a frame's whole text, or a silence such as 2s.",
+  ),
   body: option(
     bodyTemplate.optional(),
     { value: 'JSON', replayed: true },

@@ -3,7 +3,7 @@ import { isWorthMasking } from '../../secrets/harmless.js';
 import { BUILT_IN_TRANSPORTS } from '../../transports/index.js';
 import { UsageError } from '../../usage-error.js';
 import { readConfig } from './config.js';
-import { headerLines, isHttpUrl, URL_EXPECTED } from './fields.js';
+import { headerLines, isHttpUrl, isSocketUrl, URL_EXPECTED } from './fields.js';
 import { flagName } from './flags.js';
 import { allOptions, type Options, optionsSchema, type Settings } from './options.js';
 import { readTable, toolsSchema, usersSchema } from './users.js';
@@ -44,7 +44,8 @@ export async function resolveSettings({ config, ...options }: Options, defaults:
       parsed.error.issues.map(({ path, message }) => `--${flagName(String(path[0]))} ${message}.`).join('\n'),
     );
   const { target, protocol = 'json' } = parsed.data;
-  if (typeof target === 'string' && !isHttpUrl(target) && protocol.toLowerCase() in BUILT_IN_TRANSPORTS)
+  const isSocket = isSocketUrl(target) && /^websocket$/i.test(parsed.data.protocol ?? 'websocket');
+  if (typeof target === 'string' && !isHttpUrl(target) && !isSocket && protocol.toLowerCase() in BUILT_IN_TRANSPORTS)
     throw new UsageError(`--target ${URL_EXPECTED}.`);
   if (parsed.data.upload && parsed.data.reveal)
     throw new UsageError('--upload with --reveal would store secrets in the dashboard. Leave one out.');

@@ -19,6 +19,8 @@ export interface HttpRequest {
   timeoutMs?: number;
   /** The rate limit and the cap have counted it already. */
   isAdmitted?: boolean;
+  /** Takes the place of a plain exchange, as the handshake of a WebSocket does. */
+  transfer?: typeof transfer;
   signal: AbortSignal;
 }
 
@@ -110,7 +112,7 @@ export function createHttpClient(options: ClientOptions): HttpClient {
     const send = async (token?: string): Promise<Transfer | Fault> =>
       (options.admit && !wanted.isAdmitted ? await options.admit(signal) : undefined) ??
       (await noticeClosedConnections()) ??
-      transfer(dispatcher, {
+      (wanted.transfer ?? transfer)(dispatcher, {
         url,
         headers: token ? { ...headers, authorization: `Bearer ${token}` } : headers,
         body,

@@ -10,7 +10,10 @@ export interface Address {
 }
 
 /** Fills in `{{session}}` in the URL and the headers. Undefined when they have none. */
-export function addressBuilder({ url, headers }: TransportSettings): ((session: string) => Address) | undefined {
+export function addressBuilder({
+  url,
+  headers,
+}: Pick<TransportSettings, 'url' | 'headers'>): ((session: string) => Address) | undefined {
   const carriers = Object.entries(headers).filter(([, value]) => value.search(SESSION) >= 0);
   if (carriers.length === 0 && url.href.search(SESSION) < 0) return undefined;
   return (session) => ({

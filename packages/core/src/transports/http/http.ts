@@ -3,11 +3,13 @@ import type { Message } from '@gauntlet/target-sdk/protocol';
 import { isObject } from '../../files/fields.js';
 import type { StepEvent } from '../../model/events.js';
 import { endingOf } from '../../model/events.js';
+import type { HttpResponse } from '../client/client.js';
 import { createCookieJar } from '../client/cookies.js';
-import { withReceived } from '../received/received.js';
-import type { Connection, Transport, TransportSettings } from '../transport.js';
+import { type Request, withReceived } from '../received/received.js';
+import type { Connection, Fields, Transport, TransportSettings } from '../transport.js';
 import { addressBuilder } from './address.js';
-import type { Habits } from './read-reply.js';
+import { isAcknowledgement } from './job/acknowledgement.js';
+import type { Habits, ReadReply } from './read-reply.js';
 import { readReply } from './read-reply.js';
 import type { WithMessages } from './request-body.js';
 import { bodyBuilder, carriesHistory } from './request-body.js';
@@ -39,6 +41,11 @@ export function asUser(settings: TransportSettings, name = ''): TransportSetting
   };
 }
 
+const searched = (read: ReadReply, response: HttpResponse, request: Request): ReadReply => ({
+  ...read,
+  events: withReceived(read.events, response, request, read.beside),
+});
+
 export function httpConnection(
   settings: TransportSettings,
   dialect: Dialect,
@@ -67,19 +74,28 @@ export function httpConnection(
         async send({ say: message }, attached) {
           const json = bodyFor({ message, history, session });
           const address = addressFor?.(String(session));
-          const response = await http.request({
+          const submitted = {
             url: address?.url ?? url,
             json,
             headers: { ...headers, ...address?.headers, ...attached.headers },
             cookies,
             user,
             signal,
-          });
+          };
+          const response = await http.request(submitted);
           if ('cause' in response) return [response];
           linksTurns ||= cookies.headerFor(url) !== '';
-          const read = readReply(response, settings, message, habits, dialect.read);
-          const { session: assigned, shown } = read;
-          const events = withReceived(read.events, response, { message, json, canaries }, read.beside);
+          const request = { message, json, canaries };
+          const read = (whole: HttpResponse, fields: Fields): ReadReply =>
+            readReply(whole, fields, message, habits, dialect.read);
+          const job = { acknowledgement: response, submitted, session: String(session), read };
+          const {
+            events,
+            session: assigned,
+            shown,
+          } = isAcknowledgement(response, settings)
+            ? await (await import('./job/job.js')).awaitJob(job, settings, request)
+            : searched(read(response, settings), response, request);
           if (assigned || assigned === 0) session = assigned;
           const ending = endingOf(events);
           if (ending.type !== 'reply') return events;
