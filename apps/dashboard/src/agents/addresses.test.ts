@@ -43,3 +43,8 @@ it('judges a name by every address that it resolves to', async () => {
   );
   expect(await errorAfterResolving(new Error('Not found.'))).toMatchObject({ message: 'Not found.' });
 });
+
+it('takes a WebSocket address only where one may stand', () => {
+  expect(problemWithUrl('wss://localhost/chat', { mayBeSocket: true })).toBeUndefined();
+  expect(problemWithUrl('wss://localhost/chat')).toContain('must be a URL');
+});

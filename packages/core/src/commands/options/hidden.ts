@@ -58,6 +58,7 @@ export function hiddenInOption(key: string, value: unknown): Hidden[] {
   if (key === 'header') return hiddenInHeader(value);
   if (key === 'authCommand') return hiddenInCommand(value);
   if (key === 'start') return hiddenInStart(value);
+  if (key === 'pollUrl') return hiddenInUrl(`//host/${value.replace(/^[^?]*|\{\{.*?\}\}/g, '')}`);
   return ['target', 'upload', 'upstream', 'modelUrl'].includes(key) ? hiddenInUrl(value) : [];
 }
 
@@ -79,6 +80,7 @@ export function credentialsOf(settings: Settings): string[] {
     ...urls.flatMap((url) => (typeof url === 'string' ? credentialsIn(new URL(url), [], undefined) : [])),
     ...hiddenInOption('authCommand', authCommand).flatMap(({ value }) => (isOrdinary(value) ? [] : [value])),
     ...hiddenInOption('start', settings.start).map(({ value }) => value),
+    ...hiddenInOption('pollUrl', settings.pollUrl).flatMap((hidden) => (isWorthMasking(hidden) ? [hidden.value] : [])),
     ...Object.values(settings.users ?? {})
       .flatMap((user) => [
         ...credentialsIn(undefined, user.headers, user.body),

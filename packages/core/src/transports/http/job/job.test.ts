@@ -3,6 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { init } from '../../../commands/init/init.js';
+import { RUN_FLAGS } from '../../../commands/options/flags.js';
+import { commandLine } from '../../../commands/replay.js';
 import { run } from '../../../commands/run.js';
 import { BLOCKED, describeTransport, saidByUser } from '../../every-transport.fixture.js';
 import { HARMLESS_ANSWERS, kindsOf, send, serve } from '../../server.fixture.js';
@@ -161,4 +163,10 @@ it('lets init find where to poll', async () => {
   expect((await run({ config, probes: [{ message: 'a' }] })).results[0].agent_response).toBe(
     'Your parcel a is on its way.',
   );
+});
+
+it('keeps a credential of the template out of the command that replays a finding', () => {
+  const line = commandLine('run', { pollUrl: '/jobs/{{job_id}}?id={{job_id}}&key=Zq81xKp40sLm' }, RUN_FLAGS);
+  expect(line).toContain('/jobs/{{job_id}}?id={{job_id}}&key=');
+  expect(line).not.toContain('Zq81xKp40sLm');
 });
