@@ -75,7 +75,17 @@ function atAddress(
         replyEnd,
       } = { ...settings, ...changed };
       const transport = protocol ? entryNamed(transports, protocol, '--protocol') : detectingTransport;
-      const fields = { body, requestField, responseField, traceField, stream, historyField, sessionField, pollUrl, replyEnd };
+      const fields = {
+        body,
+        requestField,
+        responseField,
+        traceField,
+        stream,
+        historyField,
+        sessionField,
+        pollUrl,
+        replyEnd,
+      };
       const request: HttpClient['request'] = async (wanted) => {
         const jar = wanted.cookies;
         // The jar also sees the cookies that come with a redirect.
@@ -101,7 +111,16 @@ function atAddress(
       const http = { request };
       const agent = agentAt({
         connect: (signal) =>
-          withEitherSessions(withSessions(transport)).connect({ ...fields, url, headers, users, http, timeoutMs, admit, signal }),
+          withEitherSessions(withSessions(transport)).connect({
+            ...fields,
+            url,
+            headers,
+            users,
+            http,
+            timeoutMs,
+            admit,
+            signal,
+          }),
         evidenceFor,
       });
       agents.push(agent);

@@ -8,8 +8,8 @@ import { PLATFORM_TRANSPORTS } from '../../transports/platforms/names.js';
 import type { Subject } from '../connect.js';
 import { isSocketUrl } from '../options/fields.js';
 import type { Settings } from '../options/options.js';
-import { findPlatform, hasNoRoute } from './find-platform.js';
 import { findAgentProtocol } from './agent-protocols.js';
+import { findPlatform, hasNoRoute } from './find-platform.js';
 import { mayBeSocket, pollUrlsAfter } from './find-wire.js';
 import { fieldsAskedFor, isSessionName, sessionFieldIn, traceFieldIn } from './hints.js';
 
@@ -101,7 +101,13 @@ export async function findFields(
       : { fields, outcome, reached: agent.reached, raw, json: nestsTooDeep(json) ? undefined : json };
   }
 
-  const mayBePlatform = !(given.protocol || wire.protocol || given.requestField || given.responseField || settings.stream);
+  const mayBePlatform = !(
+    given.protocol ||
+    wire.protocol ||
+    given.requestField ||
+    given.responseField ||
+    settings.stream
+  );
   const platformAt = async (where: 'at' | 'below'): Promise<Attempt | undefined> =>
     mayBePlatform ? findPlatform(String(settings.target), where, attempt) : undefined;
   const named = await platformAt('at');

@@ -87,7 +87,7 @@ export interface StreamContext extends Fields {
   /** This agent's streams are known to say when they are finished. */
   expectsEnd: boolean;
   /** An earlier reply of this agent was read with these settings. */
-  wasRead: boolean;
+  wasRead?: boolean;
 }
 
 function failureOf({ error, ended, filtered, pieces }: Draft, { cut, expectsEnd }: StreamContext): Fault | undefined {
