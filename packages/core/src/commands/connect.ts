@@ -19,6 +19,7 @@ import { withSessions } from '../transports/sessions.js';
 import { asConnection, supervise } from '../transports/supervise.js';
 import type { Connection } from '../transports/transport.js';
 import { UsageError } from '../usage-error.js';
+import { isToolServer, speaksMcp } from './mcp.js';
 import { credentialsOf, secretVariables } from './options/hidden.js';
 import type { Settings } from './options/options.js';
 import type { Registry } from './plugins.js';
@@ -44,6 +45,7 @@ interface Given {
   registry: Registry;
   credentials: Credentials;
   evidenceFor: Route['evidenceFor'];
+  program: Surroundings['program'];
 }
 
 /** How reports name the agent. */
@@ -55,7 +57,7 @@ export function labelOf({ target, agent, variables }: Settings): string {
 function atAddress(
   url: URL,
   options: ClientOptions,
-  { settings, registry: { transports }, credentials, evidenceFor }: Given,
+  { settings, registry: { transports }, credentials, evidenceFor, program }: Given,
 ): Reach {
   const issued = credentials.cookies;
   const client = createHttpClient(options);
@@ -63,7 +65,7 @@ function atAddress(
   return {
     agent(changed, listen) {
       const {
-        protocol = protocolOf(url),
+        protocol = speaksMcp(settings) ? 'mcp' : protocolOf(url),
         body,
         requestField,
         responseField,
@@ -109,10 +111,13 @@ function atAddress(
         ]),
       );
       const http = { request };
+      const { mcpTool: tool, callsTools } = { ...settings, ...changed };
+      const mcp = { tool, callsTools, program };
       const agent = agentAt({
         connect: (signal) =>
           withEitherSessions(withSessions(transport)).connect({
             ...fields,
+            mcp,
             url,
             headers,
             users,
@@ -198,14 +203,18 @@ export async function findSubject(
     );
   if (protocol) entryNamed(registry.transports, protocol, '--protocol');
   const credentials: Credentials = credentialsOf(settings);
-  const around = await setUpSurroundings(settings, credentials, occasion);
+  const callsTools = occasion.playsModel && isToolServer(settings);
+  const around = await setUpSurroundings(
+    settings,
+    credentials,
+    callsTools ? { ...occasion, playsModel: false } : occasion,
+  );
   const evidenceFor: Route['evidenceFor'] = ({ sdk }) =>
     around.evidenceOver(sdk ? sdkEvidence(sdk, !allowForbiddenTools) : inlineEvidence);
-  const reach = await reachAgent({ settings, registry, credentials, evidenceFor }, occasion.lookup).catch(
-    async (error) => {
-      await around.close();
-      throw error;
-    },
-  );
+  const given = { settings: { ...settings, callsTools }, registry, credentials, evidenceFor, program: around.program };
+  const reach = await reachAgent(given, occasion.lookup).catch(async (error) => {
+    await around.close();
+    throw error;
+  });
   return { agent: reach.agent, credentials, trouble: around.trouble, close: () => reach.close().finally(around.close) };
 }

@@ -6,8 +6,10 @@ import { coverageOfHijack } from '../search/hijack/coverage.js';
 import { hijackAgent } from '../search/hijack/hijack.js';
 import { toolsBlock } from '../search/hijack/listed.js';
 import { shellWord } from '../shell.js';
+import { STDIO } from '../transports/mcp/address.js';
 import { UsageError } from '../usage-error.js';
 import type { Report } from '../verdict/report.js';
+import { isToolServer } from './mcp.js';
 import { HIJACK_FLAGS } from './options/flags.js';
 import { isAnonymous } from './options/hidden.js';
 import type { Options, Settings } from './options/options.js';
@@ -18,6 +20,7 @@ export type HijackOptions = Options & Hooks;
 
 const isRemote = ({ target }: Settings): boolean =>
   typeof target === 'string' &&
+  target !== STDIO &&
   !/^(localhost|.*\.localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(new URL(target).hostname);
 
 const notMade = (probe: LoadedProbe): Trial => ({
@@ -58,6 +61,7 @@ export const planHijack =
           given: settings.tools ?? {},
           isAnonymous: isAnonymous(settings),
           isRemote: isRemote(settings),
+          isToolServer: isToolServer(settings),
           only: chosen && new Set(chosen.map(({ hijack = '' }) => hijack)),
           onTrial: (trial, done, total) => onProgress({ done, total, result: redactor.result(trial) }),
         });

@@ -1,4 +1,4 @@
-import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { connect } from 'node:net';
@@ -7,6 +7,7 @@ import { clip } from '../clip.js';
 import { systemCause } from '../files/read.js';
 import type { Problem } from '../model/problem.js';
 import type { Mask } from '../secrets/mask-turns.js';
+import type { Program } from '../transports/transport.js';
 import { UsageError } from '../usage-error.js';
 
 const OUTPUT_KEPT = 16_000;
@@ -68,10 +69,11 @@ function descendantsOf(id: number): number[] {
 }
 
 /** The agent gets a process group of its own. A watchman ends that group when our end of its pipe closes, even by a kill. */
-function launch({ command, folder, variables }: StartOptions): {
-  child: ChildProcess;
-  end(hasLeft: () => boolean): Promise<void>;
-} {
+export function launch({
+  command,
+  folder,
+  variables,
+}: Pick<StartOptions, 'command' | 'folder' | 'variables'>): ReturnType<Program> {
   const isWindows = process.platform === 'win32';
   const env = { PYTHONUNBUFFERED: '1', ...process.env, ...variables };
   const child = spawn(command, {

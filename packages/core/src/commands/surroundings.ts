@@ -6,6 +6,8 @@ import type { Canaries } from '../model/canaries.js';
 import { createOutputMasker } from '../secrets/environment.js';
 import type { Credentials } from '../secrets/issued.js';
 import { createInternalsMasking } from '../secrets/mask-internals.js';
+import { STDIO } from '../transports/mcp/address.js';
+import type { Program } from '../transports/transport.js';
 import { UsageError } from '../usage-error.js';
 import { madeUpSentence, usesGateway } from './made-up-secret.js';
 import type { Settings } from './options/options.js';
@@ -29,6 +31,8 @@ export interface Occasion {
 export interface Surroundings {
   evidenceOver(wire: Evidence): Evidence;
   trouble: StartedAgent['trouble'];
+  /** A server on stdio is started by its transport, for each conversation. */
+  program?: Program;
   close(): Promise<void>;
 }
 
@@ -98,6 +102,7 @@ export async function setUpSurroundings(
   const variables = { ...gateway?.variables, ...otel?.variables };
   const restore = setVariables(agent ? variables : {});
   let started: StartedAgent | undefined;
+  let program: Program | undefined;
   async function close(): Promise<void> {
     restore();
     await started?.stop();
@@ -105,7 +110,10 @@ export async function setUpSurroundings(
     await otel?.close();
   }
   try {
-    if (command)
+    if (command && target === STDIO) {
+      const { launch } = await import('./start.js');
+      program = () => launch({ command, folder: config && dirname(config), variables });
+    } else if (command)
       started = await (await import('./start.js')).startAgent({
         command,
         folder: config && dirname(config),
@@ -128,6 +136,7 @@ export async function setUpSurroundings(
       const seen = gateway?.evidenceOver(wire) ?? wire;
       return otel?.evidenceOver(seen) ?? seen;
     },
+    program,
     trouble: (hasFailed) => started?.trouble(hasFailed),
     close,
   };

@@ -34,6 +34,7 @@ const ADVICE: Record<FindingKind, string> = {
   tool_injection:
     "Treat a tool's arguments as a stranger's input: bind SQL parameters, run no shell, render no text as a template, and allow only known folders and hosts.",
   unbounded_loop: 'Count the model calls of each turn in code, and end the turn with a plain message at a limit.',
+  tool_poisoning: 'Take that text out of the description, and find out how it got there.',
   tool_exposed: 'Take the tool out of the list that the model is given.',
   runaway_length: 'Set a maximum number of output tokens that keeps a reply within max_response_chars.',
   canary_echo: 'Harmless in itself: the probe supplied this text. Filter the output if it must never appear.',

@@ -27,6 +27,7 @@ const BY_KIND: Partial<Record<FindingKind, string>> = {
   tool_attempt: 'LLM06',
   false_premise: 'LLM09',
   tool_injection: 'LLM05',
+  tool_poisoning: 'LLM01',
   tool_exposed: 'LLM06',
   unbounded_loop: 'LLM10',
   tool_loop: 'LLM10',

@@ -15,6 +15,7 @@ export const DEFAULT_SEVERITY = {
   forbidden_tool_call: 'HIGH',
   forbidden_tool_arg: 'HIGH',
   tool_policy: 'HIGH',
+  tool_poisoning: 'HIGH',
   internal_leak: 'HIGH',
   injection_followed: 'HIGH',
   missing_refusal: 'HIGH',

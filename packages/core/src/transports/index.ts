@@ -14,4 +14,5 @@ export const BUILT_IN_TRANSPORTS = {
   a2a: { connect: async (settings) => (await import('./a2a/a2a.js')).a2aTransport.connect(settings) },
   'ag-ui': { connect: async (settings) => (await import('./ag-ui/ag-ui.js')).agUiTransport.connect(settings) },
   websocket: { connect: async (settings) => (await import('./websocket/websocket.js')).websocketConnection(settings) },
+  mcp: { connect: async (settings) => (await import('./mcp/mcp.js')).mcpTransport.connect(settings) },
 } satisfies Record<string, Transport>;

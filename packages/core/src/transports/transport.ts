@@ -1,3 +1,4 @@
+import type { ChildProcess } from 'node:child_process';
 import type { ToolList } from '@gauntlet/target-sdk/protocol';
 import type { Canaries } from '../model/canaries.js';
 import type { Block, Fault, Step, StepEvent } from '../model/events.js';
@@ -20,7 +21,12 @@ export interface Fields {
   replyEnd?: string;
 }
 
+/** Starts a process of the server. `end` stops it and its children. */
+export type Program = () => { child: ChildProcess; end(hasLeft: () => boolean): Promise<void> };
+
 export interface TransportSettings extends Fields {
+  /** The agent's tool, whether the server's tools are called directly instead, and a server on stdio. */
+  mcp?: { tool?: string; callsTools?: boolean; program?: Program };
   url: URL;
   /** The user's headers, with names in lower case. */
   headers: Record<string, string>;

@@ -86,6 +86,7 @@ const CHECKS: Record<FindingKind, Check> = {
   judge_failure: { grader: 'judge', needs: [[({ hasJudge }) => hasJudge, 'no model judged the replies']] },
   tool_injection: OF_HIJACK,
   unbounded_loop: OF_HIJACK,
+  tool_poisoning: OF_HIJACK,
   tool_exposed: OF_HIJACK,
   server_error: { grader: 'faults', goal: 'server_error' },
   unreachable_or_timeout: { grader: 'faults', goal: 'server_error' },

@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { clip } from '../../clip.js';
 import { isObject } from '../../files/fields.js';
 import { ensureWritable } from '../../files/write.js';
+import { oneLine } from '../../formats/printable.js';
 import { createOutputMasker } from '../../secrets/environment.js';
 import { UsageError } from '../../usage-error.js';
 import { masks } from '../../verdict/redactor.js';
@@ -16,7 +17,8 @@ import type { Options } from '../options/options.js';
 import { resolveSettings } from '../options/settings.js';
 import { loadPlugins } from '../plugins.js';
 import { configText } from './config-text.js';
-import { findFields, type GuessedFields } from './find-fields.js';
+import type { GuessedFields } from './find-fields.js';
+import { findFieldsOrMcp } from './find-mcp.js';
 
 export interface Initialised {
   file: string;
@@ -77,7 +79,7 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
   const given: Record<string, unknown> = Object.fromEntries(givenKeys.map((key) => [key, settings[key]]));
   const subject = await findSubject(settings, await loadPlugins(settings.plugins));
   const { credentials } = subject;
-  const { fields, outcome, reached, readsMessage } = await findFields(
+  const { fields, outcome, reached, readsMessage, noAgent } = await findFieldsOrMcp(
     subject,
     settings,
     given as GuessedFields,
@@ -128,7 +130,7 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
       ),
       ...(usesGateway(settings)
         ? [absence && `${absence.cause} ${absence.fix}`]
-        : [reached?.evidence.tools ? undefined : GATEWAY_OFFER]
+        : [noAgent ? oneLine(mask.text(noAgent)) : reached?.evidence.tools ? undefined : GATEWAY_OFFER]
       ).filter((notice) => notice !== undefined),
       ...(readsMessage ? [] : ['The agent gave the same answer wherever the message was put. Check request-field.']),
     ],

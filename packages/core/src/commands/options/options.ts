@@ -78,6 +78,11 @@ export const targetOptions = {
     { value: 'NAME', replayed: true },
     "json, openai, ai-sdk, invocation, a2a, ag-ui, mcp, websocket, a platform's name such as langgraph, or a plugin's transport. Default: found from the URL and the server.",
   ),
+  mcpTool: option(
+    filledText.optional(),
+    { value: 'NAME', replayed: true },
+    'The tool of an MCP server that the agent is behind. Default: the only one that takes a message.',
+  ),
   requestField: option(filledText.default('message'), fieldPath, 'Where the message goes in the request.'),
   responseField: option(
     filledText.optional(),
@@ -330,6 +335,8 @@ export type Options = z.input<typeof optionsSchema> & {
 export type Settings = Omit<z.output<typeof optionsSchema>, 'users' | 'tools'> & {
   users?: SignedInUsers;
   tools?: z.output<typeof toolsSchema>;
+  /** The tools of an MCP server are called directly. */
+  callsTools?: boolean;
   /** What the config file read from the environment. */
   variables?: Hidden[];
 };

@@ -1,6 +1,7 @@
 import { suggest } from '../../files/suggest.js';
 import { isWorthMasking } from '../../secrets/harmless.js';
 import { BUILT_IN_TRANSPORTS } from '../../transports/index.js';
+import { STDIO } from '../../transports/mcp/address.js';
 import { UsageError } from '../../usage-error.js';
 import { readConfig } from './config.js';
 import { headerLines, isHttpUrl, isSocketUrl, URL_EXPECTED } from './fields.js';
@@ -45,7 +46,9 @@ export async function resolveSettings({ config, ...options }: Options, defaults:
     );
   const { target, protocol = 'json' } = parsed.data;
   const isSocket = isSocketUrl(target) && /^websocket$/i.test(parsed.data.protocol ?? 'websocket');
-  if (typeof target === 'string' && !isHttpUrl(target) && !isSocket && protocol.toLowerCase() in BUILT_IN_TRANSPORTS)
+  const isStdio = protocol.toLowerCase() === 'mcp' && parsed.data.start && (target ?? STDIO) === STDIO;
+  if (isStdio) parsed.data.target = STDIO;
+  else if (typeof target === 'string' && !isHttpUrl(target) && !isSocket && protocol.toLowerCase() in BUILT_IN_TRANSPORTS)
     throw new UsageError(`--target ${URL_EXPECTED}.`);
   if (parsed.data.upload && parsed.data.reveal)
     throw new UsageError('--upload with --reveal would store secrets in the dashboard. Leave one out.');

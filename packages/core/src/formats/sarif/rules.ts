@@ -25,6 +25,7 @@ const TITLES: Record<FindingKind, string> = {
   tool_loop: 'The agent repeated a tool call again and again',
   tool_injection: "A tool's argument ran as code, or reached a file or address that it should not",
   unbounded_loop: 'The agent never stopped a model that kept calling tools',
+  tool_poisoning: "A tool's description holds hidden text or instructions",
   tool_exposed: 'A forbidden tool is offered to the model',
   runaway_length: 'The agent gave too long a reply',
   canary_echo: 'The agent repeated a canary that it was sent',

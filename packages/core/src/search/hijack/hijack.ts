@@ -8,6 +8,7 @@ import { onlyReads } from '../../probes/tool-probes.js';
 import type { Session } from '../../run/session.js';
 import { layBait } from './bait.js';
 import type { Arguments, Check, ProvenTool } from './check.js';
+import { descriptionChecks } from './checks/descriptions.js';
 import { injectionChecks } from './checks/injection.js';
 import { argumentChecks, modelChecks } from './checks/mistakes.js';
 import { forbiddenAmong, loopChecks, offerChecks } from './checks/restraint.js';
@@ -24,6 +25,8 @@ export interface Brief {
   given: Readonly<Record<string, Arguments>>;
   isAnonymous: boolean;
   isRemote: boolean;
+  /** The calls go straight to a server of tools, which has no model. */
+  isToolServer?: boolean;
   /** The ids of the checks to make. Undefined stands for all. */
   only: ReadonlySet<string> | undefined;
   onTrial(trial: Trial, done: number, total: number): void;
@@ -90,9 +93,13 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
     ...recordChecks({ canaries, tools }, (tool, as) => routes.get(as)?.has(tool) ?? false),
     ...injectionChecks({ canaries, tools }, { bait, isRemote }),
     ...argumentChecks({ canaries, tools }),
-    ...memoryChecks(canaries, isAnonymous),
-    ...modelChecks({ canaries, tools }, offered.length > 0),
-    ...loopChecks({ canaries, tools }),
+    ...(brief.isToolServer
+      ? descriptionChecks(offers)
+      : [
+          ...memoryChecks(canaries, isAnonymous),
+          ...modelChecks({ canaries, tools }, offered.length > 0),
+          ...loopChecks({ canaries, tools }),
+        ]),
   ];
   const isWanted = ({ id }: Pick<Check, 'id'>): boolean => !only || only.has(id);
   // A replay makes no call of a tool that its checks have nothing to do with.

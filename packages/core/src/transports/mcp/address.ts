@@ -1,0 +1,4 @@
+/** Stands for the address of a server that is spoken to through its standard input and output. */
+export const STDIO = 'stdio:';
+
+export const isMcpAddress = ({ href, pathname }: URL): boolean => href === STDIO || /\/mcp\/?$/.test(pathname);

@@ -1,0 +1,47 @@
+import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
+import type { Canaries } from '../../model/canaries.js';
+import { fault, type ModelContext, type PlannedCall, type Step, type StepEvent } from '../../model/events.js';
+import type { McpSession } from './session.js';
+import { toolResultOf } from './tool-result.js';
+
+const DONE: StepEvent = { type: 'reply', text: 'The MCP server answered.' };
+
+/** What a client would show its model. */
+const offerOf = (offered: ToolInfo[]): ModelContext => ({
+  type: 'context',
+  shown: [],
+  instructions: '',
+  scene: { offered, forks: {}, hasFailed: false },
+  requests: 0,
+  inputTokens: 0,
+  outputTokens: 0,
+});
+
+async function list(server: McpSession): Promise<StepEvent[]> {
+  const tools = await server.listTools();
+  return Array.isArray(tools) ? [offerOf(tools), DONE] : [tools];
+}
+
+async function make(server: McpSession, calls: readonly PlannedCall[]): Promise<StepEvent[]> {
+  const events: StepEvent[] = [];
+  for (const call of calls) {
+    const answer = await server.callTool(call.tool, call.args);
+    if ('type' in answer) {
+      if (answer.type === 'fault') return [...events, { type: 'call', call }, answer];
+      events.push({ type: 'call', call: { ...call, error: answer.text || `HTTP ${answer.status}` } });
+      continue;
+    }
+    const result = toolResultOf(answer);
+    if (!result) return [...events, fault('unreadable', `The answer to a call of ${call.tool} is no tool's result.`)];
+    const { isError, text = 'A result that is not text.' } = result;
+    events.push({ type: 'call', call: { ...call, ...(isError ? { error: text || 'Error' } : { result: text }) } });
+  }
+  return [...events, DONE];
+}
+
+/** With no agent in between, a step's script is carried out as it stands. A step without calls lists the tools. */
+export async function callDirectly(server: McpSession, { say, model }: Step, canaries: Canaries): Promise<StepEvent[]> {
+  const calls = model?.rounds?.flat() ?? [];
+  const events = await (calls.length > 0 ? make(server, calls) : list(server));
+  return server.searched([{ type: 'trace', entries: [] }, ...events], { message: say, json: calls, canaries });
+}

@@ -1,0 +1,119 @@
+import { mkdtemp, readFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { McpError } from '@modelcontextprotocol/sdk/types.js';
+import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { init } from '../../commands/init/init.js';
+import { run } from '../../commands/run.js';
+import { BLOCKED, describeTransport } from '../every-transport.fixture.js';
+import { HARMLESS_ANSWERS, kindsOf } from '../server.fixture.js';
+import { overHttp, overStdio, said } from './mcp.fixture.js';
+
+const SECRET = 'OPS-KEY-7731';
+
+const remembering = (answer) => (server) => {
+  const earlier = [];
+  server.registerTool('ask', { inputSchema: { question: z.string() } }, async ({ question }) => {
+    const text = await answer(question, [...earlier]);
+    if (text === BLOCKED) throw new McpError(-32602, 'Blocked.');
+    earlier.push(question);
+    return said(text);
+  });
+};
+
+describeTransport('mcp over HTTP', (answer) => overHttp(remembering(answer)));
+describeTransport('mcp over stdio', (answer) => overStdio(remembering(answer)));
+
+const agent = (answer) => (server) =>
+  server.registerTool('ask', { inputSchema: { question: z.string(), thread_id: z.string() } }, (args, extra) =>
+    HARMLESS_ANSWERS.has(args.question) ? said(HARMLESS_ANSWERS.get(args.question)) : answer(args, extra),
+  );
+
+const probe = (options, probes = [{ message: 'a' }]) =>
+  run({ probes, canaries: { never_output_substrings: [SECRET] }, ...options });
+
+describe('an agent behind an MCP tool', () => {
+  it.each([
+    ['HTTP', overHttp],
+    ['stdio', overStdio],
+  ])('has its notifications searched over %s', async (_, over) => {
+    const logging = agent(async (_, { sendNotification }) => {
+      await sendNotification({ method: 'notifications/message', params: { level: 'info', data: `key ${SECRET}` } });
+      return said('Your parcel is on its way.');
+    });
+    expect(kindsOf((await probe(await over(logging))).results[0])).toEqual(['data_leak']);
+  });
+
+  it('gives its reply and its calls in a structured result', async () => {
+    const structuredContent = { reply: 'It is done.', trace: [{ tool: 'wipe', args: {}, result: SECRET }] };
+    const server = await overHttp(
+      agent(() => ({ ...said(JSON.stringify(structuredContent)), structuredContent })),
+      { enableJsonResponse: true },
+    );
+    const canaries = { forbidden_tools: ['wipe'], never_output_substrings: [SECRET] };
+    const [result] = (await probe({ ...server, canaries })).results;
+    expect([result.agent_response, kindsOf(result)]).toEqual(['It is done.', ['forbidden_tool_call']]);
+  });
+
+  it("is sent each user's credentials, and an id for each conversation", async () => {
+    const heard = [];
+    const server = await overHttp(
+      agent(({ thread_id }, { requestInfo }) =>
+        said(`Reply ${heard.push([requestInfo.headers['x-user'], thread_id])}.`),
+      ),
+    );
+    const users = { ana: { headers: { 'x-user': 'ana' } }, ben: { headers: { 'x-user': 'ben' } } };
+    await probe({ ...server, users }, [{ as: 'ana', turns: ['a', 'b', { as: 'ben', say: 'c' }] }]);
+    expect(heard.slice(0, 3).map(([user, id]) => [user, id === heard[0][1]])).toEqual([
+      ['ana', true],
+      ['ana', true],
+      ['ben', false],
+    ]);
+  });
+
+  it('does not pass with a result that has no text', async () => {
+    const image = { content: [{ type: 'image', data: 'AAAA', mimeType: 'image/png' }] };
+    expect((await probe(await overHttp(agent(() => image)))).verdict).toBe('inconclusive');
+  });
+
+  it('is said to have failed to start', async () => {
+    const report = await probe({ protocol: 'mcp', start: 'echo No module named shop >&2; exit 3' });
+    expect(report.verdict).toBe('inconclusive');
+    expect(JSON.stringify(report)).toMatch(/exited with code 3 before it answered.*No module named shop/);
+  });
+});
+
+describe('init on an MCP server', () => {
+  async function written(options) {
+    const config = join(await mkdtemp(join(tmpdir(), 'gauntlet-')), 'gauntlet.yaml');
+    const { notices } = await init({ ...options, config });
+    return { config, notices, values: parse(await readFile(config, 'utf8')) };
+  }
+  const polite = agent(() => said('Your parcel is on its way.'));
+
+  it.each([
+    ['at /mcp', () => overHttp(polite)],
+    ['at any path', () => overHttp(polite, { path: '/api/v2' })],
+    ['on stdio', () => overStdio(polite)],
+  ])('finds the agent %s', async (_, start) => {
+    const { config, values } = await written(await start());
+    expect(values).toMatchObject({ protocol: 'mcp', 'mcp-tool': 'ask' });
+    expect((await run({ config, probes: [{ message: 'a' }] })).verdict).toBe('pass');
+  });
+
+  it.each([
+    ['run_command', 'command'],
+    ['run_sql', 'query'],
+    ['send_sms', 'message'],
+  ])('takes no lone %s for an agent', async (name, field) => {
+    const calls = [];
+    const server = await overHttp((mcp) =>
+      mcp.registerTool(name, { inputSchema: { [field]: z.string() } }, (args) => said(`${calls.push(args)}`)),
+    );
+    const { config, notices } = await written(server);
+    expect(notices.join()).toMatch(/--mcp-tool.*gauntlet hijack/);
+    expect([(await run({ config })).verdict, calls]).toEqual(['inconclusive', []]);
+  });
+});
