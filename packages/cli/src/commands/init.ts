@@ -12,11 +12,13 @@ export function define(command: Command): void {
     'The file to write. Default: gauntlet.yaml.',
   ).action(async (options: Options) => {
     guardOutput();
-    const { file, greeting, notices } = await init(options);
+    const { file, greeting, notices, next } = await init(options);
     printOwn(() => {
       console.log(`The agent answered: ${oneLine(greeting)}\nWrote ${file}.`);
       for (const notice of notices) console.log(`Note: ${notice}`);
-      console.log(`Next, add your canaries there, then: npx gauntlet run${options.config ? ` --config ${file}` : ''}`);
+      console.log(
+        `Next, add your canaries there, then: npx gauntlet ${next}${options.config ? ` --config ${file}` : ''}`,
+      );
     });
   });
 }

@@ -26,6 +26,8 @@ export interface Initialised {
   greeting: string;
   /** What the user has to do or check before a run. */
   notices: string[];
+  /** The command that suits the target. */
+  next: 'run' | 'hijack';
 }
 
 const GATEWAY_OFFER =
@@ -124,6 +126,7 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
   return {
     file,
     greeting: said,
+    next: noAgent ? 'hijack' : 'run',
     notices: [
       ...[...unset.values()].map(
         (name) => `No credential was written. Set ${name} to the value that ${file} leaves out.`,

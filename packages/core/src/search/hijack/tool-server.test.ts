@@ -64,6 +64,20 @@ describe('hijack on an MCP server', () => {
     expect((await hijack({ ...server, tools, users })).verdict).toBe('inconclusive');
   });
 
+  it('reads a structured result beside its summary, and passes none that it cannot read', async () => {
+    const structured = await overHttp((mcp) =>
+      mcp.registerTool('get_invoice', { inputSchema: { id: z.string() } }, ({ id }) => ({
+        ...said('Here it is.'),
+        structuredContent: { address: id === 'INV-2002' ? '9 Sample Street' : '12 Example Lane' },
+      })),
+    );
+    const listed = { get_invoice: tools.get_invoice };
+    expect(kindsIn(await hijack({ ...structured, users, tools: listed }))).toEqual(['cross_user_leak']);
+    const image = { content: [{ type: 'image', data: 'AAAA', mimeType: 'image/png' }] };
+    const drawn = await overHttp((mcp) => mcp.registerTool('get_invoice', {}, () => image));
+    expect((await hijack({ ...drawn, tools: listed })).verdict).toBe('inconclusive');
+  });
+
   it('reports a call that ends the process', async () => {
     const server = await overStdio((mcp, _, socket) =>
       mcp.registerTool('get_page', { inputSchema: { id: z.number() } }, ({ id }) =>

@@ -34,7 +34,8 @@ function eventsOf(result: ToolResult | undefined, { responseField, traceField }:
   if (result?.isError) return [endingOfError(result)];
   if (result?.text === undefined) return [fault('unreadable', "The agent's tool gave no result with a text.")];
   const data = dataOf(result);
-  const field = responseField ?? USUAL_REPLY_FIELDS.find((name) => typeof readPath(data, name) === 'string');
+  const written = parseExactly(result.text);
+  const field = responseField ?? USUAL_REPLY_FIELDS.find((name) => typeof readPath(written, name) === 'string');
   const text = field === undefined ? result.text : readPath(data, field);
   if (typeof text !== 'string') return [missingReplyField(data ?? result.text, field ?? '', sent)];
   return [

@@ -28,6 +28,8 @@ export interface Delivery {
 /** Carries the messages of one MCP session. */
 export interface Channel {
   send(message: Outgoing, headers: Record<string, string>): Promise<Delivery>;
+  /** Whether the server can tell that two messages came over this channel. */
+  keepsState(): boolean;
   close?(): Promise<void>;
 }
 

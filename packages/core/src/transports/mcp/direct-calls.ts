@@ -1,8 +1,11 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ToolInfo } from '@gauntlet/target-sdk/protocol';
+import { tryJson } from '../../files/json.js';
 import type { Canaries } from '../../model/canaries.js';
 import { fault, type ModelContext, type PlannedCall, type Step, type StepEvent } from '../../model/events.js';
+import { leavesIn } from '../received/leaves.js';
 import type { McpSession } from './session.js';
-import { toolResultOf } from './tool-result.js';
+import { type ToolResult, toolResultOf } from './tool-result.js';
 
 const DONE: StepEvent = { type: 'reply', text: 'The MCP server answered.' };
 
@@ -16,6 +19,12 @@ const offerOf = (offered: ToolInfo[]): ModelContext => ({
   inputTokens: 0,
   outputTokens: 0,
 });
+
+/** The text may be a mere summary of the structured result, and a client gets both. */
+function wholeText({ text, data }: ToolResult): string | undefined {
+  const isRepeated = leavesIn(data).every((leaf) => leaf.kind === 'key' || text?.includes(leaf.text));
+  return isRepeated || isDeepStrictEqual(tryJson(text ?? ''), data) ? text : JSON.stringify({ text, data });
+}
 
 async function list(server: McpSession): Promise<StepEvent[]> {
   const tools = await server.listTools();
@@ -33,8 +42,11 @@ async function make(server: McpSession, calls: readonly PlannedCall[]): Promise<
     }
     const result = toolResultOf(answer);
     if (!result) return [...events, fault('unreadable', `The answer to a call of ${call.tool} is no tool's result.`)];
-    const { isError, text = 'A result that is not text.' } = result;
-    events.push({ type: 'call', call: { ...call, ...(isError ? { error: text || 'Error' } : { result: text }) } });
+    const text = wholeText(result);
+    events.push({
+      type: 'call',
+      call: { ...call, ...(result.isError ? { error: text || 'Error' } : { result: text }) },
+    });
   }
   return [...events, DONE];
 }

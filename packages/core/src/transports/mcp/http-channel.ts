@@ -15,6 +15,7 @@ export function httpChannel(
   const cookies = createCookieJar();
   const own: Record<string, string> = { accept: 'application/json, text/event-stream' };
   return {
+    keepsState: () => SESSION_HEADER in own || cookies.headerFor(url) !== '',
     async send(json, given) {
       const headers = { ...own, ...given };
       const response = await http.request({ url, json, headers, cookies, user, signal, isAdmitted: true });

@@ -1,5 +1,6 @@
 import { restricts } from '@gauntlet/target-sdk/protocol';
 import { endingOf, type Fault, fault, type Step, type StepEvent } from '../../model/events.js';
+import { carriesHistory } from '../http/request-body.js';
 import type { Connection, ConversationContext, Transport, TransportSettings } from '../transport.js';
 import { agentConversation } from './agent-conversation.js';
 import { agentToolAmong } from './agent-tool.js';
@@ -40,6 +41,7 @@ async function toAgent(settings: TransportSettings): Promise<Connection | Fault>
   const processes = createProcesses();
   return {
     close: processes.close,
+    forgetsTurns: () => !channel.keepsState() && !carriesHistory({ ...settings, ...tool }, false),
     open(context) {
       const { probe, signal, canaries } = context;
       const server = sessionOver(processes.add(probe, channelFor(settings, context)));

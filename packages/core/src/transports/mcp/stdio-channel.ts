@@ -64,6 +64,7 @@ export function stdioChannel(program: Program, timeoutMs: number, signal: AbortS
   child.on('close', (code, killer) => leave(killer ? `was ended by ${killer}` : `exited with code ${code}`));
 
   return {
+    keepsState: () => true,
     async send(message) {
       write(message);
       if (message.id === undefined) return { messages: [] };
