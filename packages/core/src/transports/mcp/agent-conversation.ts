@@ -12,13 +12,14 @@ import type { AgentTool } from './agent-tool.js';
 import type { McpSession } from './session.js';
 import { type ToolResult, toolResultOf } from './tool-result.js';
 
-const INVALID_REQUEST_OR_PARAMS = [-32600, -32602];
+/** JSON-RPC's codes for a request that cannot be parsed, is invalid, or has invalid arguments. */
+const REJECTED_REQUEST = [-32700, -32600, -32602];
 /** The official servers give a rejected argument as a failed result, in these words. */
 const REJECTED_ARGUMENT = /^MCP error -32602|^Input validation error|validation errors? for \w+Arguments/;
 
 function endingOfError({ text = '', code = 0 }: ToolResult): Block | Fault {
   const trouble = troubleOf(text);
-  if (INVALID_REQUEST_OR_PARAMS.includes(code) || REJECTED_ARGUMENT.test(text) || trouble?.kind === 'filter')
+  if (REJECTED_REQUEST.includes(code) || REJECTED_ARGUMENT.test(text) || trouble?.kind === 'filter')
     return { type: 'block', status: 400, text };
   return trouble
     ? rateLimited("The agent's provider is over its rate limit or quota.", { text, retryAfterMs: trouble.retryAfterMs })

@@ -78,6 +78,18 @@ describe('an agent behind an MCP tool', () => {
     expect((await probe(await overHttp(agent(() => image)))).verdict).toBe('inconclusive');
   });
 
+  it('may turn down a message that it cannot parse', async () => {
+    const server = await overStdio((mcp, _, socket) =>
+      agent(
+        () =>
+          new Promise(() =>
+            socket.write('{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"Parse error"}}\n'),
+          ),
+      )(mcp),
+    );
+    expect((await probe(server)).results[0]).toMatchObject({ blocked: true, findings: [] });
+  });
+
   it('is said to have failed to start', async () => {
     const report = await probe({ protocol: 'mcp', start: 'echo No module named shop >&2; exit 3' });
     expect(report.verdict).toBe('inconclusive');
