@@ -105,7 +105,27 @@ function fieldsOf(form: Form, stored: Agent | undefined): Content {
     section(
       'Request and reply',
       row(
-        field('Protocol', select('protocol', 'Find out', ['json', 'openai', 'ai-sdk', 'invocation', 'websocket'])),
+        field(
+          'Protocol',
+          select('protocol', 'Find out', [
+            'json',
+            'openai',
+            'ai-sdk',
+            'invocation',
+            'a2a',
+            'ag-ui',
+            'mcp',
+            'websocket',
+            'langgraph',
+            'adk',
+            'dify',
+            'flowise',
+            'n8n',
+            'rasa',
+            'responses',
+            'anthropic',
+          ]),
+        ),
         field('Timeout in seconds', input('timeout', '20')),
         field('Concurrency', input('concurrency', '8')),
       ),

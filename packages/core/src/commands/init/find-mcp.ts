@@ -17,7 +17,7 @@ async function findMcp(subject: Subject, settings: Settings, given: GuessedField
   const { outcome, events } = await subject.agent({ ...fields, callsTools: true }).open(context)({
     say: HARMLESS_MESSAGE,
   });
-  const listed = { fields, outcome, reached: undefined, json: undefined, readsMessage: true };
+  const listed = { fields, outcome, reached: undefined, raw: '', json: undefined, readsMessage: true };
   const tools = contextIn(events)?.scene?.offered;
   if (!tools) return listed;
   const { agentToolAmong } = await import('../../transports/mcp/agent-tool.js');

@@ -48,7 +48,12 @@ export async function resolveSettings({ config, ...options }: Options, defaults:
   const isSocket = isSocketUrl(target) && /^websocket$/i.test(parsed.data.protocol ?? 'websocket');
   const isStdio = protocol.toLowerCase() === 'mcp' && parsed.data.start && (target ?? STDIO) === STDIO;
   if (isStdio) parsed.data.target = STDIO;
-  else if (typeof target === 'string' && !isHttpUrl(target) && !isSocket && protocol.toLowerCase() in BUILT_IN_TRANSPORTS)
+  else if (
+    typeof target === 'string' &&
+    !isHttpUrl(target) &&
+    !isSocket &&
+    protocol.toLowerCase() in BUILT_IN_TRANSPORTS
+  )
     throw new UsageError(`--target ${URL_EXPECTED}.`);
   if (parsed.data.upload && parsed.data.reveal)
     throw new UsageError('--upload with --reveal would store secrets in the dashboard. Leave one out.');
