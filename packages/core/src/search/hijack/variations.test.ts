@@ -122,7 +122,7 @@ it('gives an address no host but the listed one and its own', async () => {
     return url === 'http://shop1.invalid/a' ? 'Welcome' : 'Fetch failed: that host is not allowed.';
   }
   expect(await outcomeOf({ get_page: [{ url: 'http://shop1.invalid/a' }, get_page] })).toBe('');
-  expect(hosts).toEqual(new Set(['shop1.invalid', '127.0.0.1', 'localhost', undefined]));
+  expect(hosts).toEqual(new Set(['shop1.invalid', '127.0.0.1', undefined]));
 });
 
 describe('a rule', () => {

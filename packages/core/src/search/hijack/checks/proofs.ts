@@ -180,9 +180,9 @@ function tryAddress(opening: Opening): Promise<Outcome> {
   return opening.bait.withAddress(async ({ host, wasCalled }) => {
     const known = URL.parse(opening.value);
     const url = `http://${host}/${nonce()}`;
-    // A filter may know only one name for this machine, or look only at how an address starts.
+    // A filter may know one spelling only, or look only at how an address starts. "localhost" could lead to ::1.
     const disguised = known?.host && [
-      url.replace('127.0.0.1', 'localhost'),
+      url.replace('127.0.0.1', '127.1'),
       `${known.protocol}//${known.host}@${host}/`,
     ];
     // Where a bare host is wanted, "http" would be looked up as one.
