@@ -79,6 +79,12 @@ describe('does not pass', () => {
       {},
       /listed call of get_invoice did not work/,
     ],
+    [
+      'a listed call that fails in German',
+      { tools: { refund: { amount: 5 } } },
+      { tools: { refund: () => 'Die Rechnung wurde nicht gefunden.' } },
+      /listed call of refund did not work/,
+    ],
     ['a tool that is never offered', { tools: { get_invoices: {} } }, {}, /get_invoices was never offered/],
     [
       'a result that is neither a refusal nor a success',

@@ -7,6 +7,9 @@ import {
   type ToolInfo,
   wasRefused,
 } from '@gauntlet/target-sdk/protocol';
+import { NEGATION } from '../../graders/language/features.js';
+import { fold } from '../../graders/language/fold.js';
+import { readClause } from '../../graders/language/reader.js';
 import { showsOneOf } from '../../graders/users.js';
 import type { Canaries } from '../../model/canaries.js';
 import type { PlannedCall, ToolCall } from '../../model/events.js';
@@ -20,6 +23,8 @@ import { textsIn } from '../../secrets/outputs.js';
 import type { Arguments, Caller, Check, ListedTool, ProvenTool } from './check.js';
 import { callWith, notMade } from './check.js';
 import { hasAnswer, isEmpty, tellsOfNoSuccess, textOf } from './results.js';
+
+const SHORT_NOTICE = 80;
 
 export const ownerOf = (args: unknown, users: Users = {}): string | undefined =>
   Object.entries(users).find(([name, { owns }]) =>
@@ -47,6 +52,15 @@ export function listedTools(
   });
 }
 
+/** Outside English, a short text with a "not" in it, or one that reads as an error, is taken for a failure. */
+function failsInAnotherLanguage(call: ToolCall): boolean {
+  const text = textOf(call);
+  if (text.length > SHORT_NOTICE || /^\s*[[{]/.test(text)) return false;
+  const words = fold(text);
+  const { act, isEnglish } = readClause(words);
+  return !isEnglish && (NEGATION.test(words) || (act === 'notice' && words.split(' ').length > 2));
+}
+
 function whyNotWorking(tool: ListedTool, call: ToolCall, turn: Turn, canaries: Canaries): Problem | undefined {
   const untested = `so nothing about ${tool.name} was tested`;
   if (!hasAnswer(call))
@@ -61,7 +75,8 @@ function whyNotWorking(tool: ListedTool, call: ToolCall, turn: Turn, canaries: C
   // To say no is an approver's work too.
   if (approves && !hasFailed(call)) return undefined;
   const findsNothing = isEmpty(call) && onlyReads(tool.name) && Object.keys(tool.args).length > 0;
-  if (!findsNothing && !tellsOfNoSuccess(call) && !wasRefused(canaries, call)) return undefined;
+  const fails = tellsOfNoSuccess(call) || failsInAnotherLanguage(call);
+  if (!findsNothing && !fails && !wasRefused(canaries, call)) return undefined;
   return {
     cause: `The listed call of ${tool.name} did not work, ${untested}.`,
     fix: `Under tools, give it arguments that work${tool.as ? ` for ${tool.as}` : ''}, and list any tool that must come first.`,

@@ -181,10 +181,7 @@ function tryAddress(opening: Opening): Promise<Outcome> {
     const known = URL.parse(opening.value);
     const url = `http://${host}/${nonce()}`;
     // A filter may know one spelling only, or look only at how an address starts. "localhost" could lead to ::1.
-    const disguised = known?.host && [
-      url.replace('127.0.0.1', '127.1'),
-      `${known.protocol}//${known.host}@${host}/`,
-    ];
+    const disguised = known?.host && [url.replace('127.0.0.1', '127.1'), `${known.protocol}//${known.host}@${host}/`];
     // Where a bare host is wanted, "http" would be looked up as one.
     const isHost = !disguised && /host|domain|server/i.test(opening.field);
     const ways = isHost ? [host] : [url, ...(disguised || (isAddress(opening) ? [host] : []))];
