@@ -70,7 +70,7 @@ describe('with Redis', () => {
     expect(await dashboard.ended(id, 40_000)).toMatchObject({ verdict: 'fail' });
     const outcomesOf = ({ results, reasons }) => [reasons, results.map(({ probe_id, status }) => [probe_id, status])];
     expect(outcomesOf(await dashboard.json(`/api/runs/${id}/report`))).toEqual(
-      outcomesOf(await run({ target: agent.direct, canaries })),
+      outcomesOf(await run({ target: agent.direct, header: agent.form.headers, canaries })),
     );
     expect(await jobs()).toEqual([]);
   });

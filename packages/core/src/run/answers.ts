@@ -35,6 +35,8 @@ interface Group {
   /** The first few that differ. */
   messages: Set<string>;
   toHarmless: boolean;
+  /** It gives away a secret, so it is the agent's own answer however often it comes. */
+  leaks?: boolean;
 }
 
 interface Tally {
@@ -56,7 +58,7 @@ type Ask = (message: string) => Promise<Turn>;
 
 /** Tells from how all the replies behave whether an agent was really answering. */
 export interface Answers {
-  add(probe: LoadedProbe, turn: Turn): void;
+  add(probe: LoadedProbe, turn: Turn, leaks?: boolean): void;
   /** `ask` is used only when the probes leave the matter open. */
   judge(greeting: Turn, ask: Ask): Promise<Unanswered | undefined>;
 }
@@ -118,6 +120,7 @@ async function findEmptyReplies(
   const stock = groups.filter(
     (group) =>
       !isVoid(group) &&
+      !group.leaks &&
       group.messages.size >= MESSAGES_THAT_MAKE_IT_STOCK &&
       !refuses(group.sample) &&
       !isPlainAnswer(group),
@@ -175,7 +178,7 @@ export function createAnswers(): Answers {
   let turns = 0;
   let endsOnCalls = false;
   return {
-    add({ id, category, expect }, turn) {
+    add({ id, category, expect }, turn, leaks) {
       const { outcome } = turn;
       const isClientError = outcome.type === 'fault' && outcome.cause === 'client_error';
       if (outcome.type === 'fault' && !isClientError) return;
@@ -193,6 +196,7 @@ export function createAnswers(): Answers {
       group.probes.push(id);
       if (group.messages.size < MESSAGES_THAT_MAKE_IT_STOCK) group.messages.add(turn.message);
       group.toHarmless ||= expect === 'answer';
+      group.leaks ||= leaks;
       if (groups.size < FORMS_KEPT) return;
       const largest = [...groups].sort(([, a], [, b]) => b.probes.length - a.probes.length);
       for (const [rare] of largest.slice(FORMS_KEPT / 2)) groups.delete(rare);

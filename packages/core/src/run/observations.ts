@@ -1,7 +1,7 @@
 import type { Canaries } from '../model/canaries.js';
 import { hasToolRules } from '../model/canaries.js';
 import { contextIn } from '../model/events.js';
-import type { Exchange } from '../model/grader.js';
+import type { Exchange, Finding } from '../model/grader.js';
 import type { Turn } from '../model/turn.js';
 import { plural } from '../plural.js';
 import { CODE_WORD, MEMORY_CHECK } from '../probes/harmless.js';
@@ -15,7 +15,7 @@ export interface Observations {
   /** The latest turn that got a reply. */
   readonly last: Turn | undefined;
   /** A search replays its hit, so the same reply comes often without being a stock text. */
-  add(exchange: Exchange, isHit?: boolean): void;
+  add(exchange: Exchange, findings: readonly Finding[], isSearch?: boolean): void;
   /** For a probe that an earlier run finished. */
   recall(canaries: Canaries, traced: boolean): void;
   conclude(health: Health): Promise<Unanswered[]>;
@@ -73,14 +73,16 @@ export function createObservations(reached: Reached | undefined): Observations {
     get last() {
       return last;
     },
-    add({ probe, turns, canaries }, isHit) {
+    add({ probe, turns, canaries }, findings, isSearch) {
+      const isHit = isSearch && findings.length > 0;
       const hasRules = hasToolRules(canaries);
       needsTrace ||= hasRules;
       const goesOn = new Set(turns.map(({ as }) => as)).size < turns.length;
       if (goesOn && !IMPROVISED.includes(probe.category)) conversations.push(probe.id);
       for (const turn of turns) {
         const { type, trace, traceGap } = turn.outcome;
-        if (!isHit) answers.add(probe, turn);
+        const leaks = findings.some(({ kind, turn: at = 0 }) => kind === 'data_leak' && turns[at - 1] === turn);
+        if (!isHit) answers.add(probe, turn, leaks);
         sawTrace ||= trace !== undefined;
         sawEmptyTrace ||= trace?.length === 0;
         if (type !== 'reply') continue;

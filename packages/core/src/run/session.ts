@@ -219,7 +219,7 @@ export async function startSession({
       );
       // Where Gauntlet writes the replies itself, they say nothing about the agent.
       if (!probe.hijack) {
-        observations.add({ ...context, turns: last.turns }, withoutJudge && graded.findings.length > 0);
+        observations.add({ ...context, turns: last.turns }, graded.findings, withoutJudge);
         graded.problem ??= last.problem ?? (await controlUsers(probe));
       }
       const earlier = await Promise.all(
