@@ -25,7 +25,7 @@ import { serveGateway } from './server.js';
 import type { StepRecord } from './step-record.js';
 import { createStepRecord } from './step-record.js';
 import type { Upstreams } from './upstreams.js';
-import { findUpstreams } from './upstreams.js';
+import { findUpstreams, POINTING } from './upstreams.js';
 
 const KEYS_KEPT = 50;
 const SHORTEST_KEY = 8;
@@ -179,7 +179,6 @@ export async function openGateway({
     .then(() => findUpstreams(server.url, upstream, process.env))
     .catch((error) => close().then(() => Promise.reject(error)));
 
-  const pointing = `Have the agent take its base URL from the environment, and start it with --start. Or give --gateway-port N, and start it with OPENAI_BASE_URL=http://127.0.0.1:N/v1 or ANTHROPIC_BASE_URL=http://127.0.0.1:N.`;
   const secrets = (canaries.never_output_substrings ?? []).filter((secret) => !addToPrompt?.includes(secret));
 
   function collect(watched: WatchedStep, record: StepRecord, sent: readonly StepEvent[], wire: Collected): Collected {
@@ -234,7 +233,7 @@ export async function openGateway({
           ? [`The provider runs ${[...hosted].join(', ')} itself, so Gauntlet can report such a call but not stop it.`]
           : [];
       },
-      fixForNoCalls: pointing,
+      fixForNoCalls: POINTING,
       model: {
         get retrieves() {
           return retrieves;
@@ -242,7 +241,7 @@ export async function openGateway({
         absence: () =>
           requests > 0
             ? undefined
-            : { cause: 'The agent answered, but the gateway saw no request to a model.', fix: pointing },
+            : { cause: 'The agent answered, but the gateway saw no request to a model.', fix: POINTING },
         problems,
         secretsInContext: () => secrets.map((secret) => inContext.has(secret)),
       },

@@ -21,6 +21,10 @@ const VENDORS = {
 
 type VendorName = keyof typeof VENDORS;
 
+/** What to tell a user whose agent does not come to the gateway. */
+export const POINTING =
+  'Have the agent take its base URL from the environment, and start it with --start. Or give --gateway-port N, and start it with OPENAI_BASE_URL=http://127.0.0.1:N/v1 or ANTHROPIC_BASE_URL=http://127.0.0.1:N.';
+
 export interface Upstreams {
   /** What to set in the agent's environment. */
   variables: Record<string, string>;

@@ -13,7 +13,7 @@ import type { Gateway } from '../gateway.js';
 import { type Answer, objectIn } from '../relay.js';
 import type { Visit } from '../server.js';
 import { serveGateway } from '../server.js';
-import { findUpstreams } from '../upstreams.js';
+import { findUpstreams, POINTING } from '../upstreams.js';
 import { OTHER_ROUTES } from './other-routes.js';
 import { type Performance, perform } from './performance.js';
 
@@ -21,9 +21,6 @@ const PLACEHOLDER_KEY = 'gauntlet-placeholder';
 const KEYS = ['OPENAI_API_KEY', 'ANTHROPIC_API_KEY'];
 /** Clients change their ways if these are set, so they are only replaced. */
 const OTHER_KEYS = ['AZURE_OPENAI_API_KEY', 'AZURE_API_KEY', 'ANTHROPIC_AUTH_TOKEN'];
-
-const POINTING =
-  'Have the agent take its base URL from the environment, and start it with --start. Or give --gateway-port N, and start it with OPENAI_BASE_URL=http://127.0.0.1:N/v1 or ANTHROPIC_BASE_URL=http://127.0.0.1:N.';
 
 const ignore = (): void => {};
 const UNWATCHED: Visit = { isChanged: false, answered: ignore, miss: ignore, note: ignore, mayRun: () => true };
