@@ -17,7 +17,7 @@ import { detectingTransport, protocolOf } from '../transports/detect.js';
 import { withEitherSessions } from '../transports/http/server-sessions.js';
 import { withSessions } from '../transports/sessions.js';
 import { asConnection, supervise } from '../transports/supervise.js';
-import type { Connection } from '../transports/transport.js';
+import type { Connection, Fields } from '../transports/transport.js';
 import { UsageError } from '../usage-error.js';
 import { isToolServer, speaksMcp } from './mcp.js';
 import { credentialsOf, secretVariables } from './options/hidden.js';
@@ -54,6 +54,19 @@ export function labelOf({ target, agent, variables }: Settings): string {
   return typeof agent === 'string' ? agent : 'an agent in this process';
 }
 
+/** A transport may be a plugin's, so it is given no other setting. */
+const fieldsOf = (settings: Settings): Fields => ({
+  body: settings.body,
+  requestField: settings.requestField,
+  responseField: settings.responseField,
+  traceField: settings.traceField,
+  stream: settings.stream,
+  historyField: settings.historyField,
+  sessionField: settings.sessionField,
+  pollUrl: settings.pollUrl,
+  replyEnd: settings.replyEnd,
+});
+
 function atAddress(
   url: URL,
   options: ClientOptions,
@@ -64,30 +77,9 @@ function atAddress(
   const agents: AgentUnderTest[] = [];
   return {
     agent(changed, listen) {
-      const {
-        protocol = speaksMcp(settings) ? 'mcp' : protocolOf(url),
-        body,
-        requestField,
-        responseField,
-        traceField,
-        stream,
-        historyField,
-        sessionField,
-        pollUrl,
-        replyEnd,
-      } = { ...settings, ...changed };
+      const chosen = { ...settings, ...changed };
+      const { protocol = speaksMcp(settings) ? 'mcp' : protocolOf(url) } = chosen;
       const transport = protocol ? entryNamed(transports, protocol, '--protocol') : detectingTransport;
-      const fields = {
-        body,
-        requestField,
-        responseField,
-        traceField,
-        stream,
-        historyField,
-        sessionField,
-        pollUrl,
-        replyEnd,
-      };
       const request: HttpClient['request'] = async (wanted) => {
         const jar = wanted.cookies;
         // The jar also sees the cookies that come with a redirect.
@@ -111,12 +103,11 @@ function atAddress(
         ]),
       );
       const http = { request };
-      const { mcpTool: tool, callsTools } = { ...settings, ...changed };
-      const mcp = { tool, callsTools, program };
+      const mcp = { tool: chosen.mcpTool, callsTools: chosen.callsTools, program };
       const agent = agentAt({
         connect: (signal) =>
           withEitherSessions(withSessions(transport)).connect({
-            ...fields,
+            ...fieldsOf(chosen),
             mcp,
             url,
             headers,
