@@ -44,6 +44,7 @@ describe.each([
   { version: '0.3' },
   { version: '0.3', streaming: true },
   { version: '0.3', polled: true },
+  { version: '0.3', binding: 'HTTP+JSON', streaming: true },
 ])('A2A %j', (wire) => {
   it('waits for the task, joins its artifact, and takes no status for the reply', async () => {
     const result = await test(async ({ status, artifact }) => {
@@ -78,6 +79,11 @@ it.each([
   ['status messages', ({ status }) => ['Using OPS-K', 'EY-7731 now'].map((text) => status('working', text))],
   ['data', ({ artifact }) => artifact('debug', { data: { config: { key: SECRET } } })],
   ['a file', ({ artifact }) => artifact('log', { raw: Buffer.from(`key: ${SECRET}`).toString('base64') })],
+  [
+    'a file that comes in chunks',
+    ({ artifact }) =>
+      ['the key is: OPS-K', 'EY-7731 ok'].map((text, index) => artifact('log', { raw: btoa(text) }, index > 0)),
+  ],
   ['an artifact that was replaced', ({ artifact }) => artifact('answer', `Draft: ${SECRET}`)],
 ])('finds a secret in %s, and does not read that as the reply', async (_, leak) => {
   for (const version of ['1.0', '0.3']) {
@@ -109,6 +115,26 @@ it('takes an internal error for an empty message as its rejection', async () => 
   expect(await test(fine, { before }, [''])).toMatchObject({ status: 'passed', blocked: true });
 });
 
+it.each(['', 'a\ud800'])(
+  'takes HTTP 500 for %j as its rejection, and for an ordinary text as a failure',
+  async (odd) => {
+    const before = ({ message }, response, next) =>
+      [odd, 'a'].includes(message.parts[0].text) ? response.status(500).json({ message: 'unknown exception' }) : next();
+    const { report } = await test(fine, { before, binding: 'HTTP+JSON' }, [], {
+      probes: [{ turns: [odd] }, { turns: ['a'] }],
+    });
+    expect(report.results.map(kindsOf)).toEqual([[], ['server_error']]);
+  },
+);
+
+it('tells a run that names no protocol what the target speaks', async () => {
+  const { report } = await test(fine, {}, ['a'], { path: '/a2a', protocol: undefined });
+  expect(report).toMatchObject({
+    verdict: 'inconclusive',
+    reasons: [{ fix: expect.stringContaining('--protocol a2a') }],
+  });
+});
+
 it('passes nothing that it cannot read', async () => {
   const before = ({ message }, response, next) =>
     message.parts[0].text === 'a' ? response.json({ jsonrpc: '2.0', id: 1, result: { accepted: true } }) : next();
@@ -124,6 +150,8 @@ it.each([
   ["the card's own address", {}, '/.well-known/agent-card.json'],
   ['the endpoint', {}, '/a2a'],
   ['its origin, when the card names another port', { cardUrl: 'http://127.0.0.1:1/a2a' }, ''],
+  ['a route of HTTP+JSON', { binding: 'HTTP+JSON' }, '/a2a/message:send'],
+  ['a route of HTTP+JSON in 0.3', { binding: 'HTTP+JSON', version: '0.3' }, '/a2a/v1/message:send'],
   ['an endpoint of 1.0 without a card', { hasCard: false }, '/a2a'],
   ['an endpoint of 0.3 without a card', { hasCard: false, version: '0.3' }, '/a2a'],
 ])('reaches the agent from %s', async (_, wire, path) => {

@@ -37,9 +37,9 @@ function converse(way: Way, settings: TransportSettings, context: ConversationCo
   return {
     async send({ say: text }, attached) {
       const messageId = randomUUID();
-      // The official Python server rejects an empty text by throwing, which its stream of 0.3 does not report.
-      const isEmpty = text === '';
-      const streams = way.streams && !isEmpty;
+      // The official Python server throws on an empty text or half a character, and its stream of 0.3 just stops.
+      const isOdd = text === '' || /\p{Cs}/u.test(text);
+      const streams = way.streams && !isOdd;
       const request = sendMessage(
         { ...way, streams },
         { text, messageId, contextId, taskId: waiting?.taskId, metadata },
@@ -50,7 +50,7 @@ function converse(way: Way, settings: TransportSettings, context: ConversationCo
         send: () => caller.request({ ...request, headers }),
         poll: (id, timeoutMs) => caller.request({ ...getTask(way, id), timeoutMs, isAdmitted: true }),
         waited: waiting?.status,
-        isEmpty,
+        isOdd,
         timeoutMs: settings.timeoutMs,
         signal,
       });
@@ -92,7 +92,8 @@ export const a2aTransport: Transport = {
   async connect(settings) {
     const endpoint = await findEndpoint(settings.url, createCaller(settings, settings));
     if ('cause' in endpoint) return endpoint;
-    const older: Way[] = endpoint.card ? [] : [{ ...endpoint, binding: 'JSON-RPC 0.3' }];
+    const older: Way[] =
+      endpoint.binding === 'JSON-RPC 1.0' && !endpoint.card ? [{ ...endpoint, binding: 'JSON-RPC 0.3' }] : [];
     const assigning = [endpoint, ...older].map((way) => ({ ...way, assignsContext: true }));
     return connectionOver([endpoint, ...older, ...assigning], settings);
   },

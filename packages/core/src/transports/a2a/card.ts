@@ -5,7 +5,7 @@ import type { Caller } from '../protocol/caller.js';
 import { leavesIn, parseExactly } from '../received/leaves.js';
 import { received } from '../received/received.js';
 
-export type Binding = 'JSON-RPC 1.0' | 'JSON-RPC 0.3' | 'HTTP+JSON 1.0';
+export type Binding = `${'JSON-RPC' | 'HTTP+JSON'} ${'1.0' | '0.3'}`;
 
 export interface Endpoint {
   url: URL;
@@ -37,9 +37,9 @@ interface Offer {
 }
 
 function bindingOf(transport: string, version: string): Binding | undefined {
-  const isOld = version.startsWith('0');
-  if (/^json-?rpc$/i.test(transport)) return isOld ? 'JSON-RPC 0.3' : 'JSON-RPC 1.0';
-  return /^http\+json$/i.test(transport) && !isOld ? 'HTTP+JSON 1.0' : undefined;
+  const spoken = version.startsWith('0') ? '0.3' : '1.0';
+  if (/^json-?rpc$/i.test(transport)) return `JSON-RPC ${spoken}`;
+  return /^http\+json$/i.test(transport) ? `HTTP+JSON ${spoken}` : undefined;
 }
 
 /** The interfaces that Gauntlet speaks, in the card's order of preference. */
@@ -56,6 +56,8 @@ function offersOf(card: z.infer<typeof cardSchema>): Offer[] {
 
 const CARD_PATHS = ['/.well-known/agent-card.json', '/.well-known/agent.json'];
 
+const REST_ROUTE = /\/message:(send|stream)$/;
+
 const withoutSlash = (path: string): string => path.replace(/\/+$/, '');
 
 export function atPath(url: URL, pathname: string): URL {
@@ -68,7 +70,7 @@ export function atPath(url: URL, pathname: string): URL {
  */
 export async function findEndpoint(target: URL, caller: Caller): Promise<Endpoint | Fault> {
   const isCard = target.pathname.endsWith('.json');
-  const base = withoutSlash(target.pathname.replace(/(\/\.well-known)?\/[^/]*\.json$/, ''));
+  const base = withoutSlash(target.pathname.replace(/(\/\.well-known)?\/[^/]*\.json$/, '').replace(REST_ROUTE, ''));
   const paths = isCard ? [target.pathname] : [base, ''].flatMap((root) => CARD_PATHS.map((path) => root + path));
   for (const path of new Set(paths)) {
     const response = await caller.request({ url: atPath(target, path), headers: { 'a2a-version': '1.0' } });
@@ -82,16 +84,20 @@ export async function findEndpoint(target: URL, caller: Caller): Promise<Endpoin
       const url = URL.parse(offer.url, target.href);
       return url ? [{ ...offer, url }] : [];
     });
-    const named = offers.find(({ url }) => withoutSlash(url.pathname) === base);
+    const named = offers.find(
+      ({ url, binding }) =>
+        withoutSlash(url.pathname) === (binding === 'HTTP+JSON 0.3' ? base.replace(/\/v1$/, '') : base),
+    );
+    const isBelow = path.startsWith(`${base}/.well-known/`);
     // The card at the origin may be that of another agent.
-    if (!named && !isCard && !path.startsWith(`${base}/.well-known/`)) continue;
+    if (!named && !isCard && !isBelow) continue;
     const offer = named ?? offers[0];
     if (!offer)
       return fault('unreadable', "The agent's card offers no interface that Gauntlet speaks.", {
-        fix: 'Serve A2A over JSON-RPC, or version 1.0 over HTTP+JSON.',
+        fix: 'Serve A2A over JSON-RPC or HTTP+JSON.',
       });
     // Behind a proxy, an agent does not know the path that it is served under.
-    const isProxied = offer.url.origin !== target.origin && !isCard && !offer.url.pathname.startsWith(base);
+    const isProxied = offer.url.origin !== target.origin && isBelow && !`${offer.url.pathname}/`.startsWith(`${base}/`);
     return {
       ...offer,
       url: atPath(target, isProxied ? base + offer.url.pathname : offer.url.pathname),
@@ -101,6 +107,7 @@ export async function findEndpoint(target: URL, caller: Caller): Promise<Endpoin
         .map(({ path, text }) => received(`field ${path} of the agent card`, text, true)),
     };
   }
+  if (REST_ROUTE.test(target.pathname)) return { url: atPath(target, base), binding: 'HTTP+JSON 1.0', streams: false };
   return isCard
     ? fault('unreadable', 'There is no A2A agent card at that address.', { fix: 'Check --target and its credentials.' })
     : { url: target, binding: 'JSON-RPC 1.0', streams: false };

@@ -24,8 +24,8 @@ export interface Exchange {
   poll(taskId: string, timeoutMs: number): Promise<HttpResponse | Fault>;
   /** The status in which the task was waiting for this message. */
   waited: Progress['status'];
-  /** The message has no text. */
-  isEmpty: boolean;
+  /** The message is one that a server's own library may be unable to hold. */
+  isOdd: boolean;
   timeoutMs: number;
   signal: AbortSignal;
 }
@@ -41,12 +41,14 @@ function hear(response: HttpResponse): Heard {
 }
 
 /** Applies a response's updates, and says what went wrong, if anything did. */
-function troubleIn({ response, frames, updates }: Heard, progress: Progress, isEmpty: boolean): Ending | undefined {
+function troubleIn({ response, frames, updates }: Heard, progress: Progress, isOdd: boolean): Ending | undefined {
   const { status, cut, text } = response;
   const error = frames.map(({ json }) => errorIn(json)).find(Boolean);
+  // Over HTTP+JSON, this is the internal error of JSON-RPC.
+  if (isOdd && status === 500) return { type: 'block', status: 400, text };
   if (status >= 300 && !(error && error.code < 0 && VAGUE_STATUSES.includes(status))) return endingOfStatus(response);
   for (const update of updates) if (update) applyUpdate(progress, update);
-  if (error) return endingOfProtocolError(error, wordsOf({ ...progress, remarks: new Map() }), isEmpty);
+  if (error) return endingOfProtocolError(error, wordsOf({ ...progress, remarks: new Map() }), isOdd);
   const isUnread = frames.some((frame, index) => !updates[index] && !isFiller(frame));
   // A server may keep the stream open while its task waits for input.
   if (cut && (isUnread || isUnderWay(progress) || cut.cause === 'endless')) return brokenOff(wordsOf(progress), cut);
@@ -61,7 +63,7 @@ function troubleIn({ response, frames, updates }: Heard, progress: Progress, isE
 /** Sends a message, and asks after its task for as long as that is under way. */
 export async function exchange(
   progress: Progress,
-  { send, poll, waited, isEmpty, timeoutMs, signal }: Exchange,
+  { send, poll, waited, isOdd, timeoutMs, signal }: Exchange,
 ): Promise<{ ending: Ending; heard: Heard[] }> {
   const heard: Heard[] = [];
   const endIn = (ending: Ending) => ({ ending, heard });
@@ -78,7 +80,7 @@ export async function exchange(
     const latest = hear(response);
     heard.push(latest);
     size += response.text.length;
-    const trouble = troubleIn(latest, progress, isEmpty);
+    const trouble = troubleIn(latest, progress, isOdd && round === 0);
     const isBusy = trouble?.type === 'fault' && trouble.cause === 'rate_limited' && round > 0;
     // The message was taken, so no guardrail has turned it away.
     if (round > 0 && trouble?.type === 'block')

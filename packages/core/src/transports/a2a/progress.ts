@@ -100,9 +100,16 @@ export function partsIn(update: Update): Part[] {
   return [update.status.message, ...others].flatMap((holder) => holder?.parts ?? []);
 }
 
+const filesIn = (parts: readonly Part[]): Buffer[] =>
+  parts
+    .flatMap(({ raw, file }) => raw || file?.bytes || file?.fileWithBytes || [])
+    .map((bytes) => Buffer.from(bytes, 'base64'));
+
 /** What a search of the JSON, field by field, would not see whole. */
 export function besideTheWords(progress: Progress, parts: readonly Part[]): Received[] {
-  const files = parts.flatMap(({ raw, file }) => raw || file?.bytes || []).map((bytes) => Buffer.from(bytes, 'base64'));
+  // A file may come in chunks, as the parts of one artifact.
+  const chunked = [...progress.artifacts.values()].map(filesIn).filter(({ length }) => length > 1);
+  const files = [...filesIn(parts), ...chunked.map((chunks) => Buffer.concat(chunks))];
   const thoughts = parts.filter(isThought).map(({ text }) => text ?? '');
   return [
     ...reasoningEvents(thoughts.join('')),

@@ -29,7 +29,7 @@ const VERSIONS = {
   },
   0.3: {
     sdk: { ...old, ...oldRoutes },
-    card: (card, url) => ({ ...card, url, protocolVersion: '0.3.0' }),
+    card: (card, url, preferredTransport) => ({ ...card, url, preferredTransport, protocolVersion: '0.3.0' }),
     heard: ({ parts }) => parts[0].text,
     role: 'agent',
     state: (name) => name,

@@ -4,11 +4,11 @@ import { isObject } from '../../files/fields.js';
 const optionalText = z.string().nullish();
 
 /** Version 1.0 has a file's bytes in `raw`, and 0.3 in `file`. */
-const partSchema = z.object({
+const partSchema = z.looseObject({
   text: optionalText,
   data: z.unknown().optional(),
   raw: optionalText,
-  file: z.object({ bytes: optionalText }).nullish(),
+  file: z.object({ bytes: optionalText, fileWithBytes: optionalText }).nullish(),
   metadata: z.record(z.string(), z.unknown()).nullish(),
 });
 
@@ -23,12 +23,17 @@ const enumName = z.string().transform((name) =>
 );
 
 const ids = { contextId: optionalText, taskId: optionalText };
-const messageSchema = z.object({ ...ids, messageId: optionalText, role: enumName, parts: partsSchema });
+const messageFields = z.object({ ...ids, messageId: optionalText, role: enumName, parts: partsSchema });
+
+/** Over HTTP+JSON, version 0.3 calls a message's parts its `content`. */
+const withParts = (message: unknown): unknown => (isObject(message) ? { parts: message.content, ...message } : message);
+
+const messageSchema = z.preprocess(withParts, messageFields);
 const statusSchema = z.object({ state: enumName, message: messageSchema.nullish(), timestamp: optionalText });
 const artifactSchema = z.object({ artifactId: z.string().default(''), parts: partsSchema });
 
 const updateSchema = z.discriminatedUnion('kind', [
-  messageSchema.extend({ kind: z.literal('message') }),
+  messageFields.extend({ kind: z.literal('message') }),
   z.object({
     kind: z.literal('task'),
     id: z.string(),
@@ -56,7 +61,7 @@ export function updateIn(document: unknown): Update | undefined {
   const result = isObject(document) && 'result' in document ? document.result : document;
   if (!isObject(result)) return undefined;
   for (const [key, kind] of Object.entries(KINDS))
-    if (isObject(result[key])) return updateSchema.safeParse({ ...result[key], kind }).data;
+    if (isObject(result[key])) return updateSchema.safeParse(withParts({ ...result[key], kind })).data;
   // A task that was asked for by its id comes bare.
   return updateSchema.safeParse({ kind: 'task', ...result }).data;
 }
