@@ -2,6 +2,7 @@ import { INVOCATION_PATH, UPGRADE_HEADER } from '@gauntlet/target-sdk/protocol';
 import type { Block, Fault } from '../model/events.js';
 import { httpConnection, PLAIN_JSON } from './http/http.js';
 import { invocationConnection, readHealth } from './invocation/invocation.js';
+import { watchingForOtherWires } from './other-wires.js';
 import type { Connection, Transport } from './transport.js';
 
 const SDK_CHAT_ROUTE = 421;
@@ -24,7 +25,8 @@ export const detectingTransport: Transport = {
     const health = isBareOrigin ? await readHealth(settings) : undefined;
     if (health && ('cause' in health || health.announced)) return invocationConnection(settings, health);
 
-    const plain = (headers?: Record<string, string>): Connection => httpConnection(settings, PLAIN_JSON, headers);
+    const plain = (headers?: Record<string, string>): Connection =>
+      httpConnection(watchingForOtherWires(settings), PLAIN_JSON, headers);
 
     async function otherwise({ status = 0 }: Block | Fault): Promise<Connection | Fault | undefined> {
       if (health && !('cause' in health) && health.answers && status >= 400) {

@@ -8,7 +8,7 @@ import { PLATFORM_TRANSPORTS } from '../../transports/platforms/names.js';
 import type { Subject } from '../connect.js';
 import { isSocketUrl } from '../options/fields.js';
 import type { Settings } from '../options/options.js';
-import { findAgentProtocol } from './agent-protocols.js';
+import { findAgentProtocol, UNREAD_FIELD } from './agent-protocols.js';
 import { findPlatform, hasNoRoute } from './find-platform.js';
 import { mayBeSocket, pollUrlsAfter } from './find-wire.js';
 import { fieldsAskedFor, isSessionName, sessionFieldIn, traceFieldIn } from './hints.js';
@@ -33,7 +33,6 @@ export interface Attempt {
 /** Where endpoints often take the message, other than in `message`. */
 const MESSAGE_NAMES = ['input', 'query', 'prompt', 'question', 'text', 'content', 'user_message', 'chatInput'];
 const HISTORY_NAMES = ['history', 'chat_history'];
-const UNREAD_FIELD = 'gauntlet_unread';
 
 /** With any other failure, another shape of request would fare no better. */
 const blamesRequest = (outcome: Outcome): boolean =>
@@ -114,7 +113,7 @@ export async function findFields(
   if (named?.outcome.type === 'reply') return { ...named, readsMessage: true };
 
   let first = await attempt({});
-  const spoken = mayBePlatform ? await findAgentProtocol(first, attempt) : undefined;
+  const spoken = mayBePlatform ? await findAgentProtocol(String(settings.target), first, attempt) : undefined;
   if (spoken) return { ...spoken, readsMessage: true };
   const below = hasNoRoute(first.outcome) ? await platformAt('below') : undefined;
   if (below?.outcome.type === 'reply') return { ...below, readsMessage: true };
