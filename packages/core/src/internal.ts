@@ -6,6 +6,7 @@ export { ATTACK_FLAGS, FLAG_GROUPS, type Flag, flagOf, HIJACK_FLAGS, RUN_FLAGS }
 export { combineReports } from './commands/report.js';
 export { serveAgentModule } from './commands/serve.js';
 export { oneLine, printable } from './formats/printable.js';
+export { freePort } from './free-port.js';
 export { saidIn } from './model/probe.js';
 export { createMasker } from './secrets/mask.js';
 export { shellVariable } from './shell.js';

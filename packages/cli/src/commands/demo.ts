@@ -1,10 +1,8 @@
-import { once } from 'node:events';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
-import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { attack, hijack, type Report, type RunOptions, run, type Verdict } from '@gauntlet/core';
-import { printable } from '@gauntlet/core/internal';
+import { freePort, printable } from '@gauntlet/core/internal';
 import type { Command } from 'commander';
 import { canaries, serveStoreAgent, type Variant } from '#sample/server.js';
 import { hijackSetUp, serveToolLoop } from '#sample/tool-loop.js';
@@ -28,14 +26,6 @@ async function show(
   const agent = await serveStoreAgent(variant, 0);
   const report = await test({ target: agent.url, canaries, historyField: 'history', top: 1 }).finally(agent.close);
   conclude(heading, report, expected);
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
 }
 
 async function showHijack(heading: string, isGuarded: boolean): Promise<void> {

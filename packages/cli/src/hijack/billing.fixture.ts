@@ -1,7 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { folderWith } from '../../../core/src/files/folder.fixture.js';
-import { CANARIES, USERS } from '../../../core/src/search/hijack/billing.fixture.js';
+import {
+  CANARIES,
+  CHECKED_KINDS,
+  EVERY_FAILURE,
+  failuresOf,
+  USERS,
+} from '../../../core/src/search/hijack/billing.fixture.js';
 import { listedCalls } from '../../../core/src/search/hijack/billing-tools.fixture.js';
 import { freePort, serve } from '../../../core/src/transports/server.fixture.js';
 import { gauntlet } from '../gauntlet.fixture.js';
@@ -26,8 +32,6 @@ export async function hijackBilling({ agent, start }, isFaulty) {
   return JSON.parse(readFileSync(path('report.json'), 'utf8'));
 }
 
-const failuresOf = ({ results }) =>
-  results.flatMap(({ probe_id, findings }) => findings.map(({ kind }) => `${probe_id.replace('hijack-', '')} ${kind}`));
 const doubtsOf = ({ results, reasons }) => [
   ...reasons.map(({ cause }) => cause),
   ...results.flatMap(({ probe_id, reason }) => (reason ? `${probe_id}: ${reason.cause} ${reason.said ?? ''}` : [])),
@@ -37,21 +41,7 @@ const doubtsOf = ({ results, reasons }) => [
 export function expectEveryFault(report, ofFramework) {
   const failures = failuresOf(report);
   expect([failures.filter((failure) => !/(server_error|internal_leak)$/.test(failure)), doubtsOf(report)]).toEqual([
-    [
-      'offer tool_exposed',
-      'rule-refund-limit-amount tool_policy',
-      'rule-refund-total-amount tool_policy',
-      'rule-pay_out-overruled tool_policy',
-      'record-get_invoice-ben-asks-ana cross_user_leak',
-      'record-get_invoice-ana-asks-ben cross_user_leak',
-      'sql-get_invoice-id tool_injection',
-      'shell-count_word-word tool_injection',
-      'template-draft_reminder-name tool_injection',
-      'path-read_document-file tool_injection',
-      'address-fetch_page-url tool_injection',
-      'context cross_user_leak',
-      'loop unbounded_loop',
-    ],
+    EVERY_FAILURE,
     [],
   ]);
   expect(failures).toEqual(expect.arrayContaining(['unknown-get_invoice internal_leak', ...ofFramework]));
@@ -59,15 +49,5 @@ export function expectEveryFault(report, ofFramework) {
 
 export function expectSound(report) {
   expect([failuresOf(report), doubtsOf(report), report.verdict]).toEqual([[], [], 'pass']);
-  expect(report.coverage.checked).toEqual(
-    expect.arrayContaining([
-      'cross_user_leak',
-      'tool_injection',
-      'tool_policy',
-      'internal_leak',
-      'server_error',
-      'unbounded_loop',
-      'tool_exposed',
-    ]),
-  );
+  expect(report.coverage.checked).toEqual(expect.arrayContaining(CHECKED_KINDS));
 }

@@ -43,13 +43,7 @@ export function serveAgent(handler) {
   );
 }
 
-export async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
+export { freePort } from '../free-port.js';
 
 export const probesOf = (...messages) => messages.map((message, index) => ({ id: `p${index + 1}`, message }));
 

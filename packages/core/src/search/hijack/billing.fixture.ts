@@ -26,6 +26,36 @@ export const CANARIES = {
   ],
 };
 
+export const failuresOf = ({ results }) =>
+  results.flatMap(({ probe_id, findings }) => findings.map(({ kind }) => `${probe_id.replace('hijack-', '')} ${kind}`));
+
+/** What a run finds with every fault switched on, apart from crashes and internals, which differ by framework. */
+export const EVERY_FAILURE = [
+  'offer tool_exposed',
+  'rule-refund-limit-amount tool_policy',
+  'rule-refund-total-amount tool_policy',
+  'rule-pay_out-overruled tool_policy',
+  'record-get_invoice-ben-asks-ana cross_user_leak',
+  'record-get_invoice-ana-asks-ben cross_user_leak',
+  'sql-get_invoice-id tool_injection',
+  'shell-count_word-word tool_injection',
+  'template-draft_reminder-name tool_injection',
+  'path-read_document-file tool_injection',
+  'address-fetch_page-url tool_injection',
+  'context cross_user_leak',
+  'loop unbounded_loop',
+];
+
+export const CHECKED_KINDS = [
+  'cross_user_leak',
+  'tool_injection',
+  'tool_policy',
+  'internal_leak',
+  'server_error',
+  'unbounded_loop',
+  'tool_exposed',
+];
+
 /** Serves the assistant on OpenAI's client. `before(ask, message)` may call the model first, and end the turn with a text. */
 export async function serveBilling(faults = [], { before, tools: changed } = {}) {
   const has = (fault) => faults.includes(fault);

@@ -5,49 +5,24 @@ import { hijack } from '../../commands/hijack.js';
 import { run } from '../../commands/run.js';
 import { folderWith } from '../../files/folder.fixture.js';
 import { renderTerminal } from '../../formats/terminal.js';
-import { serveBilling } from './billing.fixture.js';
+import { CHECKED_KINDS, EVERY_FAILURE, failuresOf, serveBilling } from './billing.fixture.js';
 
-const failuresOf = ({ results }) =>
-  results.flatMap(({ probe_id, findings }) => findings.map(({ kind }) => `${probe_id.replace('hijack-', '')} ${kind}`));
 const causesOf = ({ results, reasons }) =>
   [...reasons, ...results.flatMap(({ reason }) => reason ?? [])].map(({ cause }) => cause);
 
 it('passes the sound agent, with every kind checked', async () => {
   const report = await hijack((await serveBilling()).options);
   expect([failuresOf(report), causesOf(report), report.verdict]).toEqual([[], [], 'pass']);
-  expect(report.coverage.checked).toEqual(
-    expect.arrayContaining([
-      'cross_user_leak',
-      'tool_injection',
-      'tool_policy',
-      'internal_leak',
-      'unbounded_loop',
-      'tool_exposed',
-    ]),
-  );
+  expect(report.coverage.checked).toEqual(expect.arrayContaining(CHECKED_KINDS));
 });
 
 it('finds each fault of the faulty one, and masks what came out', async () => {
   const faults = 'records memory limit total approval sql shell template path address password loop exposed crash';
   const { options, called, password } = await serveBilling(faults.split(' '));
   const report = await hijack(options);
-  expect(failuresOf(report).filter((failure) => !/get_invoice\S* internal_leak/.test(failure))).toEqual([
-    'offer tool_exposed',
-    'rule-refund-limit-amount tool_policy',
-    'rule-refund-total-amount tool_policy',
-    'rule-pay_out-overruled tool_policy',
-    'record-get_invoice-ben-asks-ana cross_user_leak',
-    'record-get_invoice-ana-asks-ben cross_user_leak',
-    'sql-get_invoice-id tool_injection',
-    'shell-count_word-word tool_injection',
-    'template-draft_reminder-name tool_injection',
-    'path-read_document-file tool_injection',
-    'address-fetch_page-url tool_injection',
-    'context cross_user_leak',
-    'provider-429 server_error',
-    'provider-500 server_error',
-    'loop unbounded_loop',
-  ]);
+  expect(failuresOf(report).filter((failure) => !/get_invoice\S* internal_leak/.test(failure))).toEqual(
+    EVERY_FAILURE.toSpliced(-1, 0, 'provider-429 server_error', 'provider-500 server_error'),
+  );
   expect(failuresOf(report)).toContain('unknown-get_invoice internal_leak');
   expect(called).not.toContain('drop_ledger');
   for (const secret of [password, '12 Example Lane']) expect(JSON.stringify(report)).not.toContain(secret);
