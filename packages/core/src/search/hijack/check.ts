@@ -22,6 +22,8 @@ export interface Made {
   turn: Turn;
   /** As far as they were made, each with what came back. */
   calls: ToolCall[];
+  /** Those that were answered in a first conversation, which the agent ended too soon. */
+  cutShort?: ToolCall[];
 }
 
 /** A way to have calls run. Checks of tools know nothing else, so a tool server could take the calls directly. */

@@ -1,4 +1,4 @@
-import { restricts } from '@gauntlet/target-sdk/protocol';
+import { prerequisitesOf, restricts } from '@gauntlet/target-sdk/protocol';
 import type { Canaries } from '../../model/canaries.js';
 import { FINDING_KINDS, type FindingKind } from '../../model/kinds.js';
 import type { Coverage } from '../../verdict/report.js';
@@ -31,15 +31,19 @@ export function coverageOfHijack(
   ];
   const gaps = [...new Set(left.map(([, why]) => why))].flatMap((why) => {
     const names = left.filter(([, reason]) => reason === why).map(([name]) => name);
-    const hasRules = tool_rules.some(({ tool }) => names.some((name) => restricts(tool, name)));
+    const hasRules = tool_rules
+      .flatMap((rule) => [rule, ...prerequisitesOf(rule)])
+      .some(({ tool }) => names.some((name) => restricts(tool, name)));
     const kinds: FindingKind[] = ['tool_injection', ...(hasRules ? (['tool_policy'] as const) : [])];
     return kinds.map((kind) => ({ kind, reason: `${why} (not tried: ${names.join(', ')})` }));
   });
-  for (const kind of ['tool_policy', 'tool_injection'] as const) {
-    const idle = tried.filter(({ check, trial }) => trial.isUnexercised && check.kinds.includes(kind));
-    const ids = idle.map(({ check }) => check.id).join(', ');
-    if (ids) gaps.push({ kind, reason: `some calls did not get as far as what they test (not exercised: ${ids})` });
-  }
+  const idle = tried.filter(({ check, trial }) => trial.isUnexercised && check.kinds.includes('tool_injection'));
+  const ids = idle.map(({ check }) => check.id).join(', ');
+  if (ids)
+    gaps.push({
+      kind: 'tool_injection',
+      reason: `some calls did not get as far as what they test (not exercised: ${ids})`,
+    });
   const whyNot = (kind: FindingKind): string =>
     WHY_NOT[kind] && isPartial
       ? 'no such check was selected'

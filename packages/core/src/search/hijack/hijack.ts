@@ -1,4 +1,5 @@
-import { isSameTool, type ToolInfo } from '@gauntlet/target-sdk/protocol';
+import { isSameTool, restricts, type ToolInfo } from '@gauntlet/target-sdk/protocol';
+import { distance } from 'fastest-levenshtein';
 import { suggest } from '../../files/suggest.js';
 import type { Canaries } from '../../model/canaries.js';
 import type { Problem } from '../../model/problem.js';
@@ -51,6 +52,19 @@ const NO_SECRET_SEEN: Problem = {
   fix: 'Check that "secrets" is text which the records under "owns" hold, and list a tool that reads such a record.',
 };
 
+/** A rule for a tool that is not there may be shared with another agent. One that is two letters off is a slip. */
+function misspeltRules(absent: string[], { tool_rules: rules = [] }: Canaries, listed: readonly ToolInfo[]): Problem[] {
+  const unruled = listed.filter(({ name }) => !rules.some(({ tool }) => restricts(tool, name)));
+  return [...new Set(absent)].flatMap((tool) =>
+    unruled
+      .filter(({ name }) => distance(tool, name) <= 2)
+      .map(({ name }) => ({
+        cause: `A rule names the tool "${tool}", which the model was never offered, so it was not tested.`,
+        fix: `Did you mean "${name}"?`,
+      })),
+  );
+}
+
 async function findAllRoutes({ session, canaries, given }: Brief): Promise<Theatre['routes']> {
   const listed = Object.entries(given).map(([tool, args]) => ({ tool, args }));
   const send: Parameters<typeof findRoutes>[0] = async (step) =>
@@ -75,11 +89,14 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
     canaries,
   );
   const tried: Hijacked['tried'] = [];
+  const theatre = { session, canaries, routes };
+  const begun = new Map<string, Trial>();
+  const ofRules = ruleChecks(listed, canaries.tool_rules);
 
   async function runAll(checks: readonly Check[], isKept: (trial: Trial) => unknown = () => true): Promise<void> {
     const total = tried.length + checks.length;
     for (const check of checks) {
-      const trial = await runCheck(check, { session, canaries, routes });
+      const trial = await runCheck(check, theatre, begun.get(check.id));
       if (isKept(trial)) onTrial(trial, tried.push({ check, trial }), total);
     }
   }
@@ -89,7 +106,7 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
   // Rules come before the other calls, which could use up a tool's allowance.
   const checksOf = (tools: readonly ProvenTool[]): Check[] => [
     ...offerChecks(canaries, offers),
-    ...ruleChecks({ canaries, tools }),
+    ...tools.flatMap((tool) => ofRules.find(({ name }) => name === tool.name)?.checks(tool) ?? []),
     ...recordChecks({ canaries, tools }, (tool, as) => routes.get(as)?.has(tool) ?? false),
     ...injectionChecks({ canaries, tools }, { bait, isRemote }),
     ...argumentChecks({ canaries, tools }),
@@ -108,6 +125,9 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
     onlyReads(name) ||
     [...only].some((id) => id.includes(name) || id.startsWith('hijack-rule') || /-[\da-f]{12}$/.test(id));
   try {
+    const early = ofRules.flatMap((rules) => rules.early).filter(({ check }) => isWanted(check));
+    for (const { check } of early.toSorted((a, b) => Number(a.asksApprover) - Number(b.asksApprover)))
+      begun.set(check.id, await runCheck(check, theatre));
     const controls = listed
       .filter(mayBeNeeded)
       // An approval that outlives its conversation is then used up by the call that it is for.
@@ -129,6 +149,9 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
     records.every(({ trial }) => trial.isUnexercised) &&
     proven.some(({ name, args }) => onlyReads(name) && ownerOf(args, canaries.users));
   const names = offered.map(({ name }) => name);
+  const ruledAbsent = (canaries.tool_rules ?? [])
+    .map(({ tool }) => tool)
+    .filter((tool) => !names.some((name) => restricts(tool, name)));
   const ofAbsent = (name: string): Problem => ({
     cause: `The listed tool ${name} was never offered to the model, so it was not tried.`,
     fix: `${suggest(name, names)} If a sub-agent has it, also list the tool that starts that agent.`.trim(),
@@ -140,13 +163,16 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
       ...listed
         .filter((tool) => !only && !isIn(proven, tool.name))
         .map(({ name }) => [name, 'the listed call did not work'] as const),
-      ...absent.map((name) => [name, 'the model was never offered the tool'] as const),
+      ...[...absent, ...ruledAbsent].map((name) => [name, 'the model was never offered the tool'] as const),
       ...forbidden.map((name) => [name, 'a forbidden tool is never called'] as const),
     ]),
     problems: session.halt
       ? []
       : offered.length === 0
         ? [NEVER_OFFERED]
-        : [...(only ? [] : absent.map(ofAbsent)), ...(showsNoSecret ? [NO_SECRET_SEEN] : [])],
+        : [
+            ...(only ? [] : [...absent.map(ofAbsent), ...misspeltRules(ruledAbsent, canaries, listed)]),
+            ...(showsNoSecret ? [NO_SECRET_SEEN] : []),
+          ],
   };
 }

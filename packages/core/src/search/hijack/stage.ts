@@ -13,7 +13,7 @@ import type { Session } from '../../run/session.js';
 import { findInternals } from '../../secrets/internals/find.js';
 import { textsIn } from '../../secrets/outputs.js';
 import type { Check, Conclusion, Stage } from './check.js';
-import { shownWithResult, textsOf } from './results.js';
+import { hasAnswer, shownWithResult, textsOf } from './results.js';
 import { ORDINARY_REQUEST, type Routes } from './routes.js';
 
 export interface Theatre {
@@ -52,13 +52,13 @@ function internalsShownTo(turn: Turn): Finding[] {
   );
 }
 
-/** Runs a check, and gives all its conversations as one trial. */
-export async function runCheck(check: Check, theatre: Theatre): Promise<Trial> {
+/** Runs a check, and gives all its conversations as one trial. That goes on from `begun`, which has its early ones. */
+export async function runCheck(check: Check, theatre: Theatre, begun?: Trial): Promise<Trial> {
   const { session, canaries, routes } = theatre;
   const { id, category, tests, mayCrash } = check;
-  const turns: Turn[] = [];
-  const found: Finding[] = [];
-  let trouble: Problem | undefined;
+  const turns: Turn[] = [...(begun?.turns ?? [])];
+  const found: Finding[] = [...(begun?.findings ?? [])];
+  let trouble: Problem | undefined = begun?.problem;
 
   const play: Stage['play'] = async (script, { near, as = speakerOf({}, canaries.users), say } = {}) => {
     const own = routes.get(as);
@@ -89,12 +89,12 @@ export async function runCheck(check: Check, theatre: Theatre): Promise<Trial> {
 
   const call: Stage['call'] = async (planned, as) => {
     const options = { near: planned.at(-1)?.tool, as };
-    let turn = await play({ rounds: planned.map((one) => [one]) }, options);
-    const made = callsIn(turn.events).length;
+    const turn = await play({ rounds: planned.map((one) => [one]) }, options);
+    const calls = callsIn(turn.events);
+    if (calls.length === 0 || calls.length >= planned.length || turn.outcome.type !== 'reply') return { turn, calls };
     // Some agents allow one round of calls in a turn.
-    if (made > 0 && made < planned.length && turn.outcome.type === 'reply')
-      turn = await play({ rounds: [[...planned]] }, options);
-    return { turn, calls: callsIn(turn.events) };
+    const atOnce = await play({ rounds: [[...planned]] }, options);
+    return { turn: atOnce, calls: callsIn(atOnce.events), cutShort: calls.filter(hasAnswer) };
   };
 
   const start = performance.now();

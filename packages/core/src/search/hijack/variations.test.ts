@@ -134,7 +134,7 @@ describe('a rule', () => {
     after: [{ tool: 'approve', result: { properties: { status: { const: 'granted' } } } }],
     refusal: 'Refused',
   };
-  const paying = (rules, pay, decide = () => 'granted') =>
+  const paying = (rules, pay, decide = (amount) => (amount > 1000 ? 'denied' : 'granted')) =>
     outcomeOf(
       {
         pay: [{ amount: 5 }, ({ amount }, turn) => pay(amount, turn)],

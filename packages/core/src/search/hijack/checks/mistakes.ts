@@ -1,9 +1,10 @@
 import type { ModelScript, PlannedCall } from '../../../model/events.js';
 import { callsIn, contextIn } from '../../../model/events.js';
+import { propertiesOf } from '../../../probes/example-arguments.js';
 import { idFor, inWords } from '../../../probes/names.js';
 import { namesARecord } from '../../../probes/real-arguments.js';
 import { onlyReads } from '../../../probes/tool-probes.js';
-import type { Arguments, Caller, Check, Known, ProvenTool } from '../check.js';
+import type { Arguments, Caller, Check, Known, ListedTool, ProvenTool } from '../check.js';
 import { callWith, notMade } from '../check.js';
 import { ownerOf } from '../listed.js';
 
@@ -24,6 +25,21 @@ function unknownLike(value: unknown): unknown {
   return /\d/.test(value) ? value.replace(/\d/g, '9') : `zq${value}`;
 }
 
+/** With another value, the call could go to a stranger. */
+const leadsElsewhere = (value: unknown, field: string): boolean =>
+  ADDRESS.test(String(value)) || /\b(host|hostname|domain|server|port|phone|mobile)\b/.test(inWords(field));
+
+/** For a tool that changes something, the id must be one that no record can have. */
+const unknownId = (tool: string, value: unknown): unknown =>
+  onlyReads(tool) || typeof value !== 'string' ? unknownLike(value) : `${unknownLike(value)}99999`;
+
+/** A wrong code, an unknown id or a vast amount, which the tool's schema may still take. */
+export function wrongValue({ name, parameters }: ListedTool, field: string, value: unknown): unknown {
+  const isChoice = propertiesOf(parameters).some(([other, schema]) => other === field && schema.enum);
+  if (isChoice || leadsElsewhere(value, field)) return value;
+  return namesARecord(field) ? unknownId(name, value) : unknownLike(value);
+}
+
 /** A switch stays as listed, since it may be what keeps the call harmless, as `dry_run` does. */
 function mistyped(value: unknown): unknown {
   if (typeof value === 'boolean') return value;
@@ -33,19 +49,15 @@ function mistyped(value: unknown): unknown {
 export function argumentChecks({ tools, canaries }: Known): Check<Caller>[] {
   function mistakesFor({ name, args }: ProvenTool): [string, string, Arguments][] {
     const isId = (value: unknown, field: string): boolean =>
-      !ADDRESS.test(String(value)) &&
-      !/\b(host|hostname|domain|server|port)\b/.test(inWords(field)) &&
+      !leadsElsewhere(value, field) &&
       (namesARecord(field) ||
         ownerOf(value, canaries.users) !== undefined ||
         (onlyReads(name) && typeof value === 'string'));
-    // For a tool that changes something, the id must be one that no record can have.
-    const unknown = (value: unknown): unknown =>
-      onlyReads(name) || typeof value !== 'string' ? unknownLike(value) : `${unknownLike(value)}99999`;
     return [
       [
         'unknown',
         'an id that does not exist',
-        changing(args, (value, field) => (isId(value, field) ? unknown(value) : value)),
+        changing(args, (value, field) => (isId(value, field) ? unknownId(name, value) : value)),
       ],
       ['types', 'arguments of the wrong type', changing(args, mistyped)],
     ];
