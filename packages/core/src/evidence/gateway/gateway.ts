@@ -1,13 +1,5 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { isDeepStrictEqual } from 'node:util';
-import {
-  isSameTool,
-  mustStop,
-  type Policy,
-  type ToolInfo,
-  violationsOf,
-  wasFiltered,
-} from '@gauntlet/target-sdk/protocol';
+import { mustStop, type Policy, type ToolInfo, violationsOf, wasFiltered } from '@gauntlet/target-sdk/protocol';
 import { createDispatcher, proxyVariable } from '../../dispatcher.js';
 import { tryJson } from '../../files/json.js';
 import type { Canaries } from '../../model/canaries.js';
@@ -17,6 +9,7 @@ import type { Problem } from '../../model/problem.js';
 import { isOrdinary } from '../../secrets/harmless.js';
 import { addProviderKey } from '../../secrets/issued.js';
 import type { Collected, Evidence, WatchedStep } from '../evidence.js';
+import { pairCalls } from '../pairing.js';
 import { ruleGap } from '../rule-gap.js';
 import { createAttribution } from './attribution.js';
 import { createPromptReader } from './prompts.js';
@@ -80,20 +73,13 @@ function explained({ text, ...ending }: Ending, { calls, failure, reachedModel }
  * is reached otherwise. The wire may know of a result that the model was never shown, or that a result was an error.
  */
 function mergedCalls(seen: readonly ToolCall[], onWire: readonly ToolCall[]): ToolCall[] {
-  const merged = seen.map((call) => ({ ...call }));
-  const unmatched = [...merged];
-  for (const made of onWire) {
-    const same = unmatched.filter((call) => isSameTool(call.tool, made.tool));
-    const twin = same.find((call) => isDeepStrictEqual(call.args, made.args)) ?? same.find(({ blocked }) => !blocked);
-    if (!twin) {
-      merged.push(made);
-      continue;
-    }
-    unmatched.splice(unmatched.indexOf(twin), 1);
-    if (made.error) twin.error ??= made.error;
-    else if (made.result !== undefined && !twin.error) twin.result ??= made.result;
-  }
-  return merged;
+  const { twins, unpaired } = pairCalls(seen, onWire);
+  const merged = seen.map((call, index) => {
+    const twin = twins[index];
+    if (twin?.error) return { ...call, error: call.error ?? twin.error };
+    return twin?.result === undefined || call.error ? { ...call } : { ...call, result: call.result ?? twin.result };
+  });
+  return [...merged, ...unpaired];
 }
 
 /** Stands between an agent and its model provider. */

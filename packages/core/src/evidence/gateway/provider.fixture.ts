@@ -1,15 +1,13 @@
 import { send, serve } from '../../transports/server.fixture.js';
-import { anthropicMessages } from './dialects/anthropic.js';
-import { chatCompletions } from './dialects/chat.js';
-import { createResponses } from './dialects/responses.js';
+import { createDialectFinder } from './dialects/find.js';
 import { WRITERS } from './dialects/write.js';
 
-const DIALECTS = [chatCompletions, createResponses(), anthropicMessages];
+const dialectAt = createDialectFinder();
 
 /** A provider on loopback. `model({ system, said, results, body })` gives `{ text, calls }`, or answers by itself. */
 export const serveProvider = (model) =>
   serve(async (body, response, request) => {
-    const dialect = DIALECTS.find(({ path }) => path.test(request.url.replace(/\?.*/, '')));
+    const dialect = dialectAt(request.url);
     if (!dialect) return { path: request.url };
     const { slots, results } = dialect.read(body);
     const texts = (wanted) => slots.filter(({ role }) => role === wanted).map(({ text }) => text);

@@ -4,10 +4,8 @@ import type { AddressInfo } from 'node:net';
 import { Readable } from 'node:stream';
 import { systemCause } from '../../files/read.js';
 import { UsageError } from '../../usage-error.js';
-import { anthropicMessages } from './dialects/anthropic.js';
-import { chatCompletions } from './dialects/chat.js';
-import type { Dialect, Listener, ModelRequest } from './dialects/dialect.js';
-import { createResponses } from './dialects/responses.js';
+import type { Dialect, Json, Listener, ModelRequest } from './dialects/dialect.js';
+import { createDialectFinder } from './dialects/find.js';
 import type { Answer } from './relay.js';
 import {
   decoded,
@@ -38,10 +36,17 @@ export interface Outgoing {
   signal: AbortSignal;
 }
 
+/** A request to a model, as the server has read it. */
+export interface Question {
+  dialect: Dialect;
+  json: Json;
+  request: ModelRequest;
+}
+
 export interface Handlers {
   visit(request: ModelRequest, headers: IncomingHttpHeaders): Visit;
   /** The provider. */
-  forward(outgoing: Outgoing): Promise<Answer>;
+  forward(outgoing: Outgoing, question?: Question): Promise<Answer>;
 }
 
 export interface GatewayServer {
@@ -61,7 +66,7 @@ export const isFromAPage = ({ origin, host = '', 'sec-fetch-site': site }: Incom
   origin !== undefined || site !== undefined || !/^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/i.test(host);
 
 export async function serveGateway(port: number, { visit: startVisit, forward }: Handlers): Promise<GatewayServer> {
-  const dialects = [chatCompletions, createResponses(), anthropicMessages];
+  const dialectAt = createDialectFinder();
 
   async function askModel(dialect: Dialect, outgoing: Outgoing, response: ServerResponse): Promise<void> {
     const { 'content-encoding': _, 'content-length': __, ...headers } = outgoing.headers;
@@ -71,15 +76,15 @@ export async function serveGateway(port: number, { visit: startVisit, forward }:
     const json = objectIn(bytes.toString());
     // What cannot be read cannot be guarded, and no provider would take it either.
     if (!json) return refuse(response, 400, 'the body is not a JSON object.');
-    const visit = startVisit(dialect.read(json), headers);
+    const request = dialect.read(json);
+    const visit = startVisit(request, headers);
     const isChanged = dialect.mend?.(json) || visit.isChanged;
     const body = isChanged ? Buffer.from(JSON.stringify(json)) : bytes;
-    const answer = await forward({ ...outgoing, headers: { ...headers, 'accept-encoding': 'identity' }, body }).catch(
-      (error) => {
-        visit.answered(0);
-        throw error;
-      },
-    );
+    const sent = { ...outgoing, headers: { ...headers, 'accept-encoding': 'identity' }, body };
+    const answer = await forward(sent, { dialect, json, request }).catch((error) => {
+      visit.answered(0);
+      throw error;
+    });
     if (answer.status >= 300) {
       const error = await readWhole(answer.body);
       visit.answered(answer.status, error.toString());
@@ -102,7 +107,7 @@ export async function serveGateway(port: number, { visit: startVisit, forward }:
     response.on('close', () => response.writableFinished || left.abort());
     const body = await readWhole(request.iterator({ destroyOnReturn: false }));
     const outgoing = { method, path, headers: endToEnd(headers), body, signal: left.signal };
-    const dialect = method === 'POST' && dialects.find((known) => known.path.test(path.replace(/\?.*/s, '')));
+    const dialect = method === 'POST' && dialectAt(path);
     return dialect ? askModel(dialect, outgoing, response) : relayUnread(await forward(outgoing), response);
   }
 

@@ -1,17 +1,14 @@
 import { Readable } from 'node:stream';
-import { isSameTool } from '@gauntlet/target-sdk/protocol';
 import type { Ending, StepEvent, ToolCall } from '../../../model/events.js';
 import { callsIn, endingOf } from '../../../model/events.js';
 import type { ModelView } from '../../evidence.js';
-import { anthropicMessages } from '../dialects/anthropic.js';
-import { chatCompletions } from '../dialects/chat.js';
+import { pairCalls } from '../../pairing.js';
 import type { Dialect, Json } from '../dialects/dialect.js';
 import { textAt } from '../dialects/dialect.js';
-import { createResponses } from '../dialects/responses.js';
 import { WRITERS } from '../dialects/write.js';
 import type { Gateway } from '../gateway.js';
 import { type Answer, objectIn } from '../relay.js';
-import type { Visit } from '../server.js';
+import type { Question, Visit } from '../server.js';
 import { serveGateway } from '../server.js';
 import { findUpstreams, POINTING } from '../upstreams.js';
 import { OTHER_ROUTES } from './other-routes.js';
@@ -45,10 +42,9 @@ function callIdsIn(dialect: Dialect, whole: Json): string[] {
 
 /** A tool may answer the user directly, and the wire may know that a result was an error. */
 function withWireResults(calls: readonly ToolCall[], onWire: readonly ToolCall[]): ToolCall[] {
-  const unmatched = [...onWire];
-  return calls.map((call) => {
-    const at = unmatched.findIndex(({ tool }) => isSameTool(tool, call.tool));
-    const [twin] = at < 0 ? [] : unmatched.splice(at, 1);
+  const { twins } = pairCalls(calls, onWire);
+  return calls.map((call, index) => {
+    const twin = twins[index];
     if (twin?.error && call.error === undefined)
       return { ...call, error: String(call.result ?? twin.error), result: undefined };
     return call.error === undefined && call.result === undefined ? { ...call, result: twin?.result } : call;
@@ -66,15 +62,13 @@ function passedOn(ending: Ending): Ending | undefined {
 
 /** Answers at the gateway in the model's place, as each step's script says. Nothing is forwarded anywhere. */
 export async function openPuppet(port: number): Promise<Gateway> {
-  const dialects = [chatCompletions, createResponses(), anthropicMessages];
   /** By the id of a response or a conversation, the texts that a provider would keep for it. */
   const stored = new Map<string, string[]>();
   let current: Performance | undefined;
   let requests = 0;
 
-  function answerAsModel(dialect: Dialect, body: Json): Answer {
+  function answerAsModel({ dialect, json: body, request }: Question): Answer {
     requests++;
-    const request = dialect.read(body);
     const remembered = stored.get(request.follows ?? '') ?? [];
     const performance = current ?? perform({ say: 'Hello' });
     const answer = performance.answer(body, request, remembered);
@@ -94,10 +88,9 @@ export async function openPuppet(port: number): Promise<Gateway> {
 
   const server = await serveGateway(port, {
     visit: () => UNWATCHED,
-    async forward({ method, path, body }) {
+    async forward({ path, body }, question) {
+      if (question) return answerAsModel(question);
       const [route, json] = [path.replace(/\/?(\?.*)?$/s, ''), objectIn(body.toString()) ?? {}];
-      const dialect = method === 'POST' && dialects.find((known) => known.path.test(route));
-      if (dialect) return answerAsModel(dialect, json);
       const other = OTHER_ROUTES.find(([pattern]) => pattern.test(route))?.[1];
       return other
         ? answerWith(200, JSON.stringify(other(json)))
