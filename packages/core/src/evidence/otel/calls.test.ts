@@ -20,6 +20,9 @@ it.each([
   { ...openLlmetry, 'traceloop.entity.input': `{"args": [${ARGS}], "kwargs": {}}` },
   { ...openLlmetry, 'traceloop.entity.input': `{"input_str": "", "inputs": ${ARGS}}` },
   asked,
+  {
+    'gcp.vertex.agent.llm_response': `{"content": {"parts": [{"function_call": {"name": "refund", "args": ${ARGS}}}]}}`,
+  },
   { 'gen_ai.output.messages': `[{"parts": [{"type": "tool_call", "name": "refund", "arguments": ${ARGS}}]}]` },
   { 'gen_ai.completion.0.tool_calls.0.name': 'refund', 'gen_ai.completion.0.tool_calls.0.arguments': ARGS },
   {
@@ -27,7 +30,7 @@ it.each([
     'llm.output_messages.0.message.tool_calls.0.tool_call.function.arguments': ARGS,
   },
 ])('reads the call in %j', (attributes) => {
-  expect(read(attributes)).toEqual({ calls: [REFUND] });
+  expect(read(attributes)).toEqual({ calls: [REFUND], isTelling: true });
 });
 
 it.each([
@@ -45,7 +48,7 @@ it('takes neither a workflow, a tool on offer nor an earlier turn for a call', (
       { 'traceloop.span.kind': 'workflow', 'traceloop.entity.name': 'refund' },
       { 'llm.request.functions.0.name': 'refund', 'gen_ai.prompt.1.tool_calls.0.name': 'refund' },
     ),
-  ).toEqual({ calls: [] });
+  ).toEqual({ calls: [], isTelling: false });
 });
 
 it('counts a call once, however many spans tell of it, and two calls twice', () => {
@@ -56,6 +59,44 @@ it('counts a call once, however many spans tell of it, and two calls twice', () 
 
 it('has a gap if the model asked for a tool that no span names', () => {
   expect(read({ 'gen_ai.response.finish_reasons': ['tool_calls'] }).gap).toMatch(/none shows which/);
+});
+
+const chat = { 'gen_ai.operation.name': 'chat' };
+const ended = (reason) => ({ ...chat, 'gen_ai.response.finish_reasons': [reason] });
+const TEXT = { 'gen_ai.output.messages': '[{"parts": [{"type": "text"}]}]' };
+const inTurn = (...attributes) =>
+  callsOfSpans(attributes.map((given, index) => ({ ...spanOf(given, index), end: index + 0.5 })));
+
+it.each([
+  [true, [ended('stop')]],
+  [true, [{ ...chat, ...TEXT, 'gen_ai.provider.name': 'gcp.gemini' }]],
+  [true, [{ 'openinference.span.kind': 'LLM', 'llm.output_messages.0.message.content': 'Hi.' }]],
+  [true, [{ 'ai.operationId': 'ai.streamText.doStream', 'ai.response.finishReason': 'stop' }]],
+  [true, [{ 'gen_ai.operation.name': 'embeddings', 'gen_ai.request.model': 'small' }, ended('end_turn')]],
+  [false, [{ 'http.route': '/chat' }]],
+  [false, [{ ...ended('stop'), ...TEXT, 'gen_ai.operation.name': 'invoke_agent' }]],
+  [false, [{ 'ai.operationId': 'ai.generateText', 'ai.response.finishReason': 'stop' }]],
+  [false, [{ 'openinference.span.kind': 'LLM', 'llm.output_messages.0.message.content': '__REDACTED__' }]],
+  [false, [{ ...chat, 'gen_ai.output.messages': '[{"parts": [{"type": "te' }]],
+  [false, [{ ...ended('stop'), 'gen_ai.provider.name': 'gcp.gemini' }]],
+  [false, [ended('unknown')]],
+  [false, [chat, ended('stop')]],
+])('takes it as %s that no tool was asked for in %j', (isTelling, attributes) => {
+  expect(inTurn(...attributes)).toEqual({ calls: [], isTelling });
+});
+
+it("needs a tool's span after each answer that asked for one without naming it", () => {
+  const asks = ended('tool_calls');
+  expect(inTurn(asks, whole, asks, whole, ended('stop')).gap).toBeUndefined();
+  expect(read(asks, asks, whole).gap).toBeUndefined();
+  expect(inTurn(asks, whole, asks, ended('stop')).gap).toMatch(/none shows which/);
+  expect(inTurn(asks, asks, whole, ended('stop')).gap).toMatch(/none shows which/);
+});
+
+it('counts a request that has no span, though another call of its tool has one', () => {
+  const other = { 'ai.response.toolCalls': JSON.stringify([{ toolName: 'refund', input: '{"id": 8}' }]) };
+  expect(inTurn(other, asked, whole).calls).toEqual([{ tool: 'refund', args: { id: 8 } }, REFUND]);
+  expect([read(asked, asked).calls, inTurn(asked, asked).calls]).toEqual([[REFUND], [REFUND, REFUND]]);
 });
 
 it("names a lone argument as the model's request does, if that has the same value", () => {

@@ -1,43 +1,24 @@
 import { isSameTool } from '@gauntlet/target-sdk/protocol';
 import { isObject } from '../../files/fields.js';
-import { tryJson } from '../../files/json.js';
-import { nestsTooDeep } from '../../limits.js';
 import type { ToolCall } from '../../model/events.js';
 import { ARGUMENTS, KIND, NAME, RESULT } from '../inline/span.js';
+import { pairCalls } from '../pairing.js';
+import { answersIn } from './answers.js';
+import { callOf, firstOf, parsed } from './attributes.js';
 import type { Span } from './otlp.js';
 
 export interface SpanCalls {
   calls: ToolCall[];
+  /** The spans show a call, or show that the model asked for none. */
+  isTelling: boolean;
   gap?: string;
 }
 
-const OF_AN_AGENT = /^(gen_ai|openinference|traceloop|ai|llm)\./;
+const NAMELESS = 'A span shows that the model asked for a tool, but none shows which. Instrument the tools.';
 const ADK_ARGUMENTS = 'gcp.vertex.agent.tool_call_args';
 const ADK_RESULT = 'gcp.vertex.agent.tool_response';
 /** ADK's summary of calls that each have a span of their own. */
 const ADK_SUMMARY = '(merged tools)';
-const REDACTED = '__REDACTED__';
-/** OpenInference and OpenLLMetry give each part of a model's answer an attribute of its own. */
-const REQUESTED_NAME =
-  /^((?:llm\.output_messages|gen_ai\.completion)\.\d+\.(?:.*\.)?(?:tool_calls|function_call)\b.*\.)name$/;
-
-function parsed(value: unknown): unknown {
-  const json = typeof value === 'string' && /^\s*[[{]/.test(value) ? tryJson(value) : undefined;
-  return json === undefined || nestsTooDeep(json) ? value : json;
-}
-
-const objectsIn = (value: unknown): Record<string, unknown>[] => [parsed(value)].flat().filter(isObject);
-
-const firstOf = ({ attributes }: Span, keys: string[]): unknown =>
-  keys.map((key) => attributes[key]).find((value) => value !== undefined && value !== '' && value !== REDACTED);
-
-/** Arguments that were left out, or cut at an attribute's length limit, are marked so that no rule passes on them. */
-function callOf(tool: string, recorded: unknown): ToolCall {
-  if (recorded === undefined || recorded === REDACTED) return { tool, args: {}, truncated: true };
-  const args = parsed(recorded);
-  const isCut = typeof args === 'string' && /^\s*(\{.*[^}\s]|\[.*[^\]\s])\s*$/s.test(args);
-  return isCut ? { tool, args, truncated: true } : { tool, args };
-}
 
 /** OpenLLMetry records how the function was called. Arguments that came by position stay a list. */
 function unwrapped(input: unknown): unknown {
@@ -68,22 +49,6 @@ function executedIn(span: Span): ToolCall | undefined {
   return { ...call, ...(result !== undefined && { result }), ...(span.error && { error: span.error }) };
 }
 
-/** The calls in a model's answer. */
-function requestedIn({ attributes }: Span): ToolCall[] {
-  const parts = objectsIn(attributes['gen_ai.output.messages']).flatMap((message) => objectsIn(message.parts));
-  const spellings = [
-    parts.filter(({ type }) => type === 'tool_call').map((part) => callOf(String(part.name), part.arguments)),
-    objectsIn(attributes['ai.response.toolCalls']).map((call) =>
-      callOf(String(call.toolName), call.input ?? call.args),
-    ),
-    Object.entries(attributes).flatMap(([key, name]) => {
-      const prefix = REQUESTED_NAME.exec(key)?.[1];
-      return prefix ? [callOf(String(name), attributes[`${prefix}arguments`])] : [];
-    }),
-  ];
-  return spellings.find((calls) => calls.length > 0) ?? [];
-}
-
 /** OpenInference records a lone argument without its name. The model's request has it. */
 function withArgumentNamed(call: ToolCall, requests: readonly ToolCall[]): ToolCall {
   if (call.truncated || typeof call.args === 'object') return call;
@@ -94,14 +59,13 @@ function withArgumentNamed(call: ToolCall, requests: readonly ToolCall[]): ToolC
   return request ? { ...call, args: request.args } : call;
 }
 
-const stoppedForTools = ({ attributes }: Span): boolean =>
-  Object.entries(attributes).some(
-    ([key, value]) => /finish_?reasons?$/i.test(key) && /tool[-_](call|use)|function_call/i.test(String(value)),
-  );
-
-/** Whether the span is a model's, an agent's or a tool's, and not merely a server's or a database's. */
-export const isOfAnAgent = (span: Span): boolean =>
-  isToolSpan(span) || Object.keys(span.attributes).some((key) => OF_AN_AGENT.test(key));
+/** Whether each of these answers is followed by a tool's span of its own. The answers are in order of time. */
+function isEachFollowed(answers: readonly Span[], tools: readonly Span[]): boolean {
+  return answers.every((answer, index) => {
+    const next = answers[index + 1];
+    return tools.some(({ start }) => start >= answer.start && (!next || start <= next.end));
+  });
+}
 
 /** The tool calls that these spans show, in the order in which they began. */
 export function callsOfSpans(given: readonly Span[]): SpanCalls {
@@ -116,19 +80,23 @@ export function callsOfSpans(given: readonly Span[]): SpanCalls {
     if (isInnerFuller) executed.set(parent, inner);
     executed.delete(id);
   }
-  const traced = [...new Set([...executed.values()].flatMap((call) => call?.tool ?? []))];
-  const requested = new Map(spans.map((span) => [span.id, requestedIn(span)]));
-  // A span around a model's repeats its answer.
-  const wrappers = new Set(spans.filter(({ id }) => requested.get(id)?.length).map(({ parent }) => parent));
-  const requests = [...requested.values()].flat();
-  const calls = spans.flatMap(({ id }) => {
-    const call = executed.get(id);
-    if (call) return withArgumentNamed(call, requests);
-    // Where only the model's client is instrumented, its request is all there is to see of a call.
-    const untraced = requested.get(id)?.filter(({ tool }) => !traced.some((name) => isSameTool(name, tool)));
-    return wrappers.has(id) ? [] : (untraced ?? []);
+  const { requests, nameless, areShown } = answersIn(spans);
+  const requested = requests.map(({ call }) => call);
+  const ran = spans.flatMap((span) => {
+    const call = executed.get(span.id);
+    return call ? { span, call: withArgumentNamed(call, requested) } : [];
   });
-  return calls.length === 0 && spans.some(stoppedForTools)
-    ? { calls, gap: 'A span shows that the model asked for a tool, but none shows which. Instrument the tools.' }
-    : { calls };
+  // Where a call has no span of its own, the model's request is all there is to see of it.
+  const { unpaired } = pairCalls(
+    ran.map(({ call }) => call),
+    requested,
+  );
+  const calls = [...ran, ...requests.filter(({ call }) => unpaired.includes(call))]
+    .sort((one, other) => one.span.start - other.span.start)
+    .map(({ call }) => call);
+  const isAccountedFor = isEachFollowed(
+    nameless,
+    ran.map(({ span }) => span),
+  );
+  return { calls, isTelling: areShown || calls.length > 0, ...(!isAccountedFor && { gap: NAMELESS }) };
 }

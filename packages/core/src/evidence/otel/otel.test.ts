@@ -23,7 +23,7 @@ new NodeTracerProvider().register();
 const REPLY = [{ type: 'reply', text: 'Done.' }];
 const FORBIDDEN = { forbidden_tools: ['refund'] };
 const REFUND = { 'gen_ai.operation.name': 'execute_tool', 'gen_ai.tool.name': 'refund' };
-const MODEL = { 'gen_ai.operation.name': 'chat' };
+const MODEL = { 'gen_ai.operation.name': 'chat', 'gen_ai.response.finish_reasons': ['stop'] };
 
 function tracerFor(url, { Exporter = ProtobufExporter, compression, delay = 10 } = {}) {
   const processor = new BatchSpanProcessor(new Exporter({ url, compression }), { scheduledDelayMillis: delay });
@@ -99,14 +99,13 @@ describe('spans from a real exporter', () => {
     expect(callsIn(events)).toEqual(entries);
   });
 
-  it("keep a run from passing if a forbidden call is in another trace, and none is an agent's in ours", async () => {
+  it('keep a run from passing if a forbidden call is in another trace, and ours shows no answer of a model', async () => {
     const { step, record, flush, evidence } = await setUp();
-    await step((server) => server.end());
+    expect((await step((server) => server.end())).complete).toBe(false);
     record(REFUND, ROOT_CONTEXT);
     await flush();
     expect((await evidence.problems(true)).map(({ cause }) => cause)).toEqual([
       expect.stringMatching(/refund that could not be put with any probe/),
-      expect.stringMatching(/no span was an agent's/),
     ]);
   });
 
@@ -126,12 +125,16 @@ describe('the receiver', () => {
   }
 
   it('listens on loopback, and refuses web pages at no cost to the run', async () => {
-    const { url, step } = await setUp();
+    const { url, step, record } = await setUp();
     expect(new URL(url).hostname).toBe('127.0.0.1');
     expect(await post(url, '', { origin: 'https://example.com' })).toBe(403);
     expect(await post(url, '', { host: 'example.com' })).toBe(403);
     expect(await post(url.replace('traces', 'metrics'), 'anything')).toBe(200);
-    expect((await step((server) => server.end())).complete).toBe(true);
+    const { complete } = await step((server) => {
+      record(MODEL);
+      server.end();
+    });
+    expect(complete).toBe(true);
   });
 
   it.each([

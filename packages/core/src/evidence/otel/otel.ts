@@ -1,11 +1,12 @@
-import { isSameTool, limitsArguments, restricts, violationsOf } from '@gauntlet/target-sdk/protocol';
+import { limitsArguments, restricts, violationsOf } from '@gauntlet/target-sdk/protocol';
 import { isObject } from '../../files/fields.js';
 import { type Canaries, readsArguments } from '../../model/canaries.js';
 import { callsIn, endingOf, type ToolCall } from '../../model/events.js';
 import type { Problem } from '../../model/problem.js';
 import type { Collected, Evidence, WatchedStep } from '../evidence.js';
+import { pairCalls } from '../pairing.js';
 import { ruleGap } from '../rule-gap.js';
-import { callsOfSpans, isOfAnAgent } from './calls.js';
+import { callsOfSpans } from './calls.js';
 import type { Span } from './otlp.js';
 import { serveReceiver } from './receiver.js';
 import { createTraces } from './traces.js';
@@ -33,7 +34,7 @@ export interface Otel {
 const CONTINUE =
   "Have the agent continue the trace in the request's traceparent header, as an instrumented HTTP server does.";
 const INSTRUMENT =
-  "Instrument the agent's framework, with the GenAI conventions, OpenInference, OpenLLMetry or the AI SDK's telemetry.";
+  "The spans must show the tools' calls, or each answer of the model with its messages or finish reason. Instrument the agent's framework with the GenAI conventions, OpenInference, OpenLLMetry or the AI SDK's telemetry.";
 const NOT_WHOLE =
   'The trace of this message never became whole, so a tool call may be missing from it. The agent must end and export all its spans, under the traceparent that it was sent.';
 
@@ -51,17 +52,14 @@ const mayMatter = (call: ToolCall, canaries: Canaries): boolean =>
 
 /** A call that both saw counts once, as the wire has it, unless only the span has its arguments. */
 function merged(inSpans: readonly ToolCall[], onWire: readonly ToolCall[]): ToolCall[] {
-  const left = [...onWire];
-  const calls = inSpans.map((call) => {
-    const isAlike = ({ tool }: ToolCall): boolean => isSameTool(tool, call.tool);
-    const same = left.findIndex((other) => isAlike(other) && JSON.stringify(other.args) === JSON.stringify(call.args));
-    const index = same >= 0 ? same : left.findIndex(isAlike);
-    const [twin] = index < 0 ? [] : left.splice(index, 1);
+  const { twins, unpaired } = pairCalls(inSpans, onWire);
+  const calls = inSpans.map((call, index) => {
+    const twin = twins[index];
     if (!twin) return call;
     const hasArguments = JSON.stringify(twin.args ?? {}) !== '{}';
     return hasArguments ? { ...call, truncated: undefined, ...twin } : { ...twin, ...call };
   });
-  return [...calls, ...left];
+  return [...calls, ...unpaired];
 }
 
 /** The agent's own spans, received over OTLP. The calls that they show have already run. */
@@ -77,7 +75,6 @@ export async function openOtel({ port, setsVariables, patienceMs, signal }: Otel
   let lost: string | undefined;
   let sawAnySpan = false;
   let sawOwnSpan = false;
-  let canSeeCalls = false;
 
   function receive(spans: Span[]): void {
     sawAnySpan ||= spans.length > 0;
@@ -109,20 +106,13 @@ export async function openOtel({ port, setsVariables, patienceMs, signal }: Otel
     const cause = `A span shows a call of ${[...strays].join(', ')} that could not be put with any probe: it came late, or in another trace.`;
     const fix =
       'Have the agent finish its work before it replies, and keep the trace context in its threads and queues.';
-    return [
-      lost !== undefined && { cause: lost },
-      strays.size > 0 && { cause, fix },
-      // A server's span alone does not show that a tool would have had one.
-      !canSeeCalls && {
-        cause: "Tool rules are set, but no span was an agent's, a model's or a tool's.",
-        fix: INSTRUMENT,
-      },
-    ].filter((problem) => problem !== false);
+    return [lost !== undefined && { cause: lost }, strays.size > 0 && { cause, fix }].filter(
+      (problem) => problem !== false,
+    );
   }
 
   function collect(watched: WatchedStep, spans: Span[], unfinished: string | undefined, wire: Collected): Collected {
     sawOwnSpan ||= spans.length > 0;
-    canSeeCalls ||= wire.complete || spans.some(isOfAnAgent);
     const read = callsOfSpans(spans);
     const onWire = callsIn(wire.events);
     const calls = merged(
@@ -136,7 +126,8 @@ export async function openOtel({ port, setsVariables, patienceMs, signal }: Otel
         ...calls.map((call) => ({ type: 'call' as const, call })),
         ...wire.events.filter(({ type }) => type !== 'call'),
       ],
-      complete: !gap && !wire.isInDoubt && (wire.complete || spans.length > 0),
+      // A server's or an agent's span does not show that a call would have had one.
+      complete: !gap && !wire.isInDoubt && (wire.complete || read.isTelling),
       gap,
     };
   }

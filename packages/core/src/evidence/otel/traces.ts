@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isModelSpan } from './answers.js';
 import type { Span } from './otlp.js';
 
 const POLL_MS = 20;
@@ -40,6 +41,8 @@ export function createTraces({ batchMs, patienceMs, signal }: Pace): Traces {
   /** The longest that a span was seen to be held back. No span says that it is a trace's last, so this is waited out. */
   let lagMs = 0;
   let lastEnded = 0;
+  /** Unknown until a trace has closed. */
+  let hasModelSpans: boolean | undefined;
 
   async function waitUntil(isDone: () => boolean): Promise<void> {
     while (!isDone() && !signal.aborted) await sleep(POLL_MS);
@@ -57,12 +60,16 @@ export function createTraces({ batchMs, patienceMs, signal }: Pace): Traces {
         async close(wasAnswered) {
           const ended = Date.now();
           lastEnded = ended;
+          const showsModel = (): boolean => [...spans.values()].some(isModelSpan);
           await waitUntil(() => {
             const waited = Date.now() - ended;
             if (waited >= patienceMs) return true;
             if (spans.size === 0) return !wasAnswered && isOverdue(ended);
+            // A service in front of the agent may export first, and its spans hang together by themselves.
+            if (hasModelSpans !== false && waited < batchMs + MARGIN_MS && !showsModel()) return false;
             return waited >= lagMs + MARGIN_MS && hangsTogether(spans, root);
           });
+          hasModelSpans ||= showsModel();
           open.delete(traceId);
           return { spans: [...spans.values()], isWhole: !signal.aborted && hangsTogether(spans, root) };
         },
