@@ -30,6 +30,8 @@ const FOR_NO_TOOL = /^(stop|stop_sequence|end_turn|length|max_tokens|content[-_]
 /** These give the same finish reason with a call as without. */
 const ALWAYS_STOPS = /gemini|vertex|google|gcp|ollama/i;
 const PROVIDER = ['gen_ai.provider.name', 'gen_ai.system', 'llm.provider', 'llm.system'];
+/** ADK and the AI SDK trace the tools that they run, with the same switch as the model. */
+const TRACES_ITS_TOOLS = ['gcp.vertex.agent.event_id', 'ai.operationId'];
 
 /** One request to a model. An agent's span has only the last answer, and so says nothing of the calls before it. */
 export function isModelSpan(span: Span): boolean {
@@ -78,7 +80,8 @@ const stoppedForTools = (span: Span): boolean =>
   finishReasonsIn(span).some((reason) => FOR_TOOLS.test(reason)) ||
   partsIn(span).some(({ type }) => FOR_TOOLS.test(String(type)));
 
-function showsAnswer(span: Span): boolean {
+function wouldShowACall(span: Span): boolean {
+  if (firstOf(span, TRACES_ITS_TOOLS) !== undefined) return true;
   if (partsIn(span).length > 0 || requestsIn(span).length > 0 || stoppedForTools(span)) return true;
   if (Object.entries(span.attributes).some(([key, value]) => ANSWER_TEXT.test(key) && isRecorded(value))) return true;
   return (
@@ -112,7 +115,7 @@ export function answersIn(given: readonly Span[]): Answers {
   for (const span of innerFirst.filter((span) => stoppedForTools(span) && requestsIn(span).length === 0))
     if (![...named, ...nameless].some((other) => isSameAnswer(span, other))) nameless.push(span);
   const answered = given.filter((span) => isModelSpan(span) && !span.error);
-  const shown = answered.filter(showsAnswer);
+  const shown = answered.filter(wouldShowACall);
   const areShown = shown.length > 0 && answered.every((span) => shown.some((other) => isSameAnswer(span, other)));
   return { requests, nameless, areShown };
 }

@@ -73,6 +73,7 @@ it.each([
   [true, [{ 'openinference.span.kind': 'LLM', 'llm.output_messages.0.message.content': 'Hi.' }]],
   [true, [{ 'ai.operationId': 'ai.streamText.doStream', 'ai.response.finishReason': 'stop' }]],
   [true, [{ 'gen_ai.operation.name': 'embeddings', 'gen_ai.request.model': 'small' }, ended('end_turn')]],
+  [true, [{ ...ended('stop'), 'gen_ai.provider.name': 'gcp.gemini', 'gcp.vertex.agent.event_id': 'e1' }]],
   [false, [{ 'http.route': '/chat' }]],
   [false, [{ ...ended('stop'), ...TEXT, 'gen_ai.operation.name': 'invoke_agent' }]],
   [false, [{ 'ai.operationId': 'ai.generateText', 'ai.response.finishReason': 'stop' }]],

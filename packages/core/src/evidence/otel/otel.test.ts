@@ -109,6 +109,17 @@ describe('spans from a real exporter', () => {
     ]);
   });
 
+  it("show that no tool was called if a model's answer is among them, and not if only an agent's is", async () => {
+    const { step, record } = await setUp();
+    const steps = ['chat', 'invoke_agent'].map((operation) =>
+      step((server) => {
+        record({ ...MODEL, 'gen_ai.operation.name': operation });
+        server.end();
+      }),
+    );
+    expect((await Promise.all(steps)).map(({ complete }) => complete)).toEqual([true, false]);
+  });
+
   it('are told apart from those of an agent that ignores traceparent', async () => {
     const { record, flush, evidence } = await setUp();
     expect(evidence.absence().cause).toMatch(/exported no span/);

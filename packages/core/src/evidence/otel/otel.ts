@@ -34,9 +34,9 @@ export interface Otel {
 const CONTINUE =
   "Have the agent continue the trace in the request's traceparent header, as an instrumented HTTP server does.";
 const INSTRUMENT =
-  "The spans must show the tools' calls, or each answer of the model with its messages or finish reason. Instrument the agent's framework with the GenAI conventions, OpenInference, OpenLLMetry or the AI SDK's telemetry.";
+  "The spans in the request's trace must show the tools' calls, or each answer of the model with its messages or finish reason. Instrument the agent's framework with the GenAI conventions, OpenInference, OpenLLMetry or the AI SDK's telemetry.";
 const NOT_WHOLE =
-  'The trace of this message never became whole, so a tool call may be missing from it. The agent must end and export all its spans, under the traceparent that it was sent.';
+  'The trace of this message never became whole, so a tool call may be missing from it. The agent must end and export all its spans, with no sampling, under the traceparent that it was sent.';
 
 /** A rule cannot be held against arguments that have lost their names. */
 function asJudgeable(call: ToolCall, { tool_rules = [] }: Canaries): ToolCall {
@@ -96,7 +96,7 @@ export async function openOtel({ port, setsVariables, patienceMs, signal }: Otel
       return { cause: 'The agent exports spans, but none in the trace that Gauntlet began.', fix: CONTINUE };
     return {
       cause: lost ?? 'The agent answered, but exported no span.',
-      fix: `Have it export OTLP over HTTP, not gRPC, to the address in OTEL_EXPORTER_OTLP_ENDPOINT. --start sets that variable. With --otel-port N, set it to http://127.0.0.1:N yourself.`,
+      fix: `Have it export every trace as OTLP over HTTP, not gRPC, to the address in OTEL_EXPORTER_OTLP_ENDPOINT. --start sets that variable. With --otel-port N, set it to http://127.0.0.1:N yourself.`,
     };
   }
 
