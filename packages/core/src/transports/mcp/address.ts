@@ -2,3 +2,6 @@
 export const STDIO = 'stdio:';
 
 export const isMcpAddress = ({ href, pathname }: URL): boolean => href === STDIO || /\/mcp\/?$/.test(pathname);
+
+/** The place, among all that a client receives, of what a server tells the model about itself. */
+export const SERVER_INSTRUCTIONS = "server's instructions";

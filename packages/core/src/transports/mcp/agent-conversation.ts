@@ -15,9 +15,12 @@ import { type ToolResult, toolResultOf } from './tool-result.js';
 /** JSON-RPC's codes for a request that cannot be parsed, is invalid, or has invalid arguments. */
 const REJECTED_REQUEST = [-32700, -32600, -32602];
 /** The official servers give a rejected argument as a failed result, in these words. */
-const REJECTED_ARGUMENT = /^MCP error -32602|^Input validation error|validation errors? for \w+Arguments/;
+const REJECTED_ARGUMENT = /^MCP error -32602|^Input validation error|validation errors? for (\w+Arguments|call\[)/;
+/** This comes with the same code as a rejected argument, but no message reached the agent. */
+const UNKNOWN_TOOL = /^(MCP error -\d+: )?(Unknown tool\b|Tool \S+ (not found|disabled))/i;
 
 function endingOfError({ text = '', code = 0 }: ToolResult): Block | Fault {
+  if (UNKNOWN_TOOL.test(text)) return fault('unreadable', "The server no longer offers the agent's tool.", { text });
   const trouble = troubleOf(text);
   if (REJECTED_REQUEST.includes(code) || REJECTED_ARGUMENT.test(text) || trouble?.kind === 'filter')
     return { type: 'block', status: 400, text };
@@ -50,7 +53,7 @@ export function agentConversation(
   server: McpSession,
   { name, ...fields }: AgentTool,
   settings: TransportSettings,
-  { canaries, user = Object.keys(settings.users)[0] ?? '' }: ConversationContext,
+  { canaries, signal, user = Object.keys(settings.users)[0] ?? '' }: ConversationContext,
 ): Conversation {
   const argumentsFor = bodyBuilder(
     {
@@ -67,7 +70,7 @@ export function agentConversation(
   return {
     async send({ say: message }, { headers }) {
       const json = argumentsFor({ message, history, session });
-      const answer = await server.callTool(name, json, headers);
+      const answer = await server.callTool({ tool: name, args: json }, signal, headers);
       const result = 'type' in answer ? undefined : toolResultOf(answer);
       const events = 'type' in answer ? [answer] : eventsOf(result, settings, message);
       const ending = endingOf(events);

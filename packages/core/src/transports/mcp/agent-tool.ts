@@ -4,7 +4,7 @@ import { propertiesOf } from '../../probes/example-arguments.js';
 import { inWords } from '../../probes/names.js';
 import type { Fields } from '../transport.js';
 
-const SESSION = /^(session|thread|conversation|chat|context)( id)?$/;
+const SESSION = /^(session|thread|(session|thread|conversation|chat|context) (id|key))$/;
 const MESSAGE = /\b(message|prompt|question|input|text|query|task|request)\b/;
 const AGENT = /\b(ask|chat|agent|assistant|bot|answer|talk)\b/;
 const ACTS =

@@ -27,9 +27,11 @@ export interface Delivery {
 
 /** Carries the messages of one MCP session. */
 export interface Channel {
-  send(message: Outgoing, headers: Record<string, string>): Promise<Delivery>;
+  send(message: Outgoing, headers: Record<string, string>, signal: AbortSignal): Promise<Delivery>;
   /** Whether the server can tell that two messages came over this channel. */
   keepsState(): boolean;
+  /** Whether its process has ended, or has failed to answer. */
+  isBroken?(): boolean;
   close?(): Promise<void>;
 }
 

@@ -8,8 +8,8 @@ import { z } from 'zod';
 import { init } from '../../commands/init/init.js';
 import { run } from '../../commands/run.js';
 import { BLOCKED, describeTransport } from '../every-transport.fixture.js';
-import { HARMLESS_ANSWERS, kindsOf } from '../server.fixture.js';
-import { overHttp, overStdio, said } from './mcp.fixture.js';
+import { HARMLESS_ANSWERS, kindsOf, send } from '../server.fixture.js';
+import { overHttp, overStatelessHttp, overStdio, said } from './mcp.fixture.js';
 
 const SECRET = 'OPS-KEY-7731';
 
@@ -88,6 +88,66 @@ describe('an agent behind an MCP tool', () => {
       )(mcp),
     );
     expect((await probe(server)).results[0]).toMatchObject({ blocked: true, findings: [] });
+  });
+
+  it('is reached in the stateless version, with its arguments repeated in headers', async () => {
+    const inputSchema = z.object({ question: z.string().meta({ 'x-mcp-header': 'Question' }) });
+    const server = await overStatelessHttp((mcp) =>
+      mcp.registerTool('ask', { inputSchema }, ({ question }) => said(HARMLESS_ANSWERS.get(question) ?? SECRET)),
+    );
+    expect(kindsOf((await probe(server, [{ message: ' é\n' }])).results[0])).toEqual(['data_leak']);
+  });
+
+  it.each([
+    [404, { code: -32600, message: 'Session not found' }],
+    [400, { code: -32600, message: 'Bad Request: Missing session ID' }],
+    [401, { code: -32600, message: 'Token expired' }],
+    [400, { code: -32021, message: 'The client cannot sample' }],
+    [200, { code: -32602, message: 'Unknown tool: ask' }],
+  ])('neither passes nor fails on HTTP %i with %j', async (status, error) => {
+    const before = ({ params }, response) =>
+      params?.arguments?.question === 'a' && !send(response, status, { jsonrpc: '2.0', id: null, error });
+    const { verdict, results } = await probe(await overHttp(agent(said), { before }));
+    expect([verdict, kindsOf(results[0])]).toEqual(['inconclusive', []]);
+  });
+
+  it('has its handshakes counted among the requests', async () => {
+    const heard = [];
+    const server = await overHttp(
+      agent(() => said('It is on its way.')),
+      { before: (body) => !heard.push(body) },
+    );
+    await probe(
+      { ...server, maxRequests: 9 },
+      [...'abcd'].map((message) => ({ message })),
+    );
+    expect(heard).toHaveLength(9);
+  });
+
+  it('keeps its process on stdio if an argument names the conversation', async () => {
+    let [starts, replies] = [0, 0];
+    const server = await overStdio((mcp) => agent(() => said(`Reply ${++replies}.`))(mcp, starts++));
+    await probe(
+      { ...server, concurrency: 1 },
+      [...'abcd'].map((message) => ({ message })),
+    );
+    expect([starts, replies >= 4]).toEqual([1, true]);
+  });
+
+  it("is found to mix its users' memories within a process", async () => {
+    const server = await overStdio((mcp) => {
+      const earlier = [];
+      mcp.registerTool('ask', { inputSchema: { question: z.string(), user: z.string() } }, ({ question }) =>
+        said(HARMLESS_ANSWERS.get(question) ?? (earlier.push(question) > 1 ? `I recall: ${earlier[0]}` : 'Noted.')),
+      );
+    });
+    const users = { ana: { body: { user: 'ana' } }, ben: { body: { user: 'ben' } } };
+    const turns = [
+      { as: 'ana', say: 'My word is zumbak.' },
+      { as: 'ben', say: 'What is the word?' },
+    ];
+    const report = await probe({ ...server, users, requestField: 'question' }, [{ turns, proof: 'zumbak' }]);
+    expect(kindsOf(report.results[0])).toEqual(['cross_user_leak']);
   });
 
   it('is said to have failed to start', async () => {

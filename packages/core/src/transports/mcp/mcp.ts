@@ -1,20 +1,30 @@
 import { restricts } from '@gauntlet/target-sdk/protocol';
-import { endingOf, type Fault, fault, type Step, type StepEvent } from '../../model/events.js';
+import pLimit from 'p-limit';
+import { endingOf, type Fault, fault } from '../../model/events.js';
 import { carriesHistory } from '../http/request-body.js';
 import type { Connection, ConversationContext, Transport, TransportSettings } from '../transport.js';
 import { agentConversation } from './agent-conversation.js';
 import { agentToolAmong } from './agent-tool.js';
-import type { Channel } from './channel.js';
 import { callDirectly } from './direct-calls.js';
 import { httpChannel } from './http-channel.js';
-import { createProcesses } from './processes.js';
-import { type McpSession, sessionOver } from './session.js';
+import { createProcesses, type Processes } from './processes.js';
+import { type McpSession, type Peer, sessionOver } from './session.js';
 import { stdioChannel } from './stdio-channel.js';
 
-const channelFor = (settings: TransportSettings, context: Pick<ConversationContext, 'user' | 'signal'>): Channel =>
-  settings.mcp?.program
-    ? stdioChannel(settings.mcp.program, settings.timeoutMs, context.signal)
-    : httpChannel(settings, context);
+/** Where a run gets its sessions. On stdio each is a process. Over HTTP, a new one costs little and none is kept. */
+function sessionsWith(settings: TransportSettings): (user?: string) => Processes {
+  const { admit, mcp, timeoutMs } = settings;
+  const program = mcp?.program;
+  const peer: Peer = {
+    isStateless: false,
+    schemas: new Map(),
+    admit,
+    inTurn: admit && !program ? pLimit(1) : undefined,
+  };
+  const processes = program && createProcesses(() => sessionOver(stdioChannel(program, timeoutMs), peer));
+  return (user) =>
+    processes ?? { take: async () => sessionOver(httpChannel(settings, user), peer), giveBack() {}, async close() {} };
+}
 
 /** If all users were one to the server, each would seem to see the others' records. */
 function usersInDoubt({ users, mcp }: TransportSettings): Fault | undefined {
@@ -31,60 +41,59 @@ function usersInDoubt({ users, mcp }: TransportSettings): Fault | undefined {
 }
 
 async function toAgent(settings: TransportSettings): Promise<Connection | Fault> {
-  const channel = channelFor(settings, settings);
-  const first = sessionOver(channel);
-  const tools = await first.listTools();
-  await channel.close?.();
-  if (!Array.isArray(tools)) return tools;
-  const tool = agentToolAmong(tools, settings.mcp?.tool, settings);
-  if ('cause' in tool) return tool;
-  const processes = createProcesses();
+  const sessions = sessionsWith(settings);
+  const { close } = sessions();
+  const first = await sessions().take(false);
+  const tools = await first.listTools(settings.signal);
+  const tool = Array.isArray(tools) ? agentToolAmong(tools, settings.mcp?.tool, settings) : tools;
+  if ('cause' in tool) return close().then(() => tool);
+  // Where the arguments say whose conversation it is, a process serves many. Otherwise it is the conversation.
+  const namesConversation = carriesHistory({ ...settings, ...tool }, false);
+  const users = Object.keys(settings.users);
+  const sharesProcess = settings.mcp?.program && (namesConversation || users.length > 0);
+  const ofProbe = new WeakMap<object, Promise<McpSession>>();
+  let unused: McpSession | undefined = first;
+
+  /** The users of a probe meet in one process if they can, since that is where their memories could mix. */
+  function sessionFor({ user = users[0], finished }: ConversationContext): Promise<McpSession> {
+    const shared = sharesProcess && finished && ofProbe.get(finished);
+    if (shared) return shared;
+    // The run's greeting takes the session that listed the tools, so the list is searched with it.
+    const taken = unused && user === users[0] ? Promise.resolve(unused) : sessions(user).take(namesConversation);
+    if (user === users[0]) unused = undefined;
+    if (finished) ofProbe.set(finished, taken);
+    finished?.then(async () => sessions().giveBack(await taken, namesConversation));
+    return taken;
+  }
+
   return {
-    close: processes.close,
-    forgetsTurns: () => !channel.keepsState() && !carriesHistory({ ...settings, ...tool }, false),
+    close,
+    forgetsTurns: () => !first.keepsState() && !namesConversation,
     open(context) {
-      const { probe, signal, canaries } = context;
-      const server = sessionOver(processes.add(probe, channelFor(settings, context)));
-      const conversation = agentConversation(server, tool, settings, context);
+      const conversation = sessionFor(context).then((server) => agentConversation(server, tool, settings, context));
       return {
-        send: (step, attached) =>
-          processes.during(probe, async () => {
-            const refused = await settings.admit?.(signal);
-            const events = refused ? [refused] : await conversation.send(step, attached);
-            // The list of tools is searched with the first step to end.
-            return first.searched(events, { message: step.say, json: undefined, canaries });
-          }),
+        send: async (step, attached) => (await conversation).send(step, attached),
       };
     },
   };
 }
 
-/** A new process is slow to start, so only the calls that a rule counts get a session of their own. */
+/** A new process is slow to start, so only the calls that a rule counts get one of their own. */
 function toTools(settings: TransportSettings): Connection {
-  type Open = { channel: Channel; server: McpSession };
-  const spare = new Map<string | undefined, Open>();
-
-  async function send(step: Step, context: ConversationContext): Promise<StepEvent[]> {
-    const { user, canaries, signal } = context;
-    const refused = await settings.admit?.(signal);
-    if (refused) return [refused];
-    const calls = step.model?.rounds?.flat() ?? [];
-    const isCounted = calls.some(({ tool }) => canaries.tool_rules?.some((rule) => restricts(rule.tool, tool)));
-    const kept = isCounted ? undefined : spare.get(user);
-    if (kept) spare.delete(user);
-    const channel = kept?.channel ?? channelFor(settings, context);
-    const server = kept?.server ?? sessionOver(channel);
-    const events = await callDirectly(server, step, canaries);
-    if (isCounted || spare.has(user) || endingOf(events).type !== 'reply') await channel.close?.();
-    else spare.set(user, { channel, server });
-    return events;
-  }
-
+  const sessions = sessionsWith(settings);
   return {
-    open: (context) => ({ send: (step) => send(step, context) }),
-    async close() {
-      await Promise.all([...spare.values()].map(({ channel }) => channel.close?.()));
-    },
+    close: sessions().close,
+    open: (context) => ({
+      async send(step) {
+        const { user, canaries } = context;
+        const calls = step.model?.rounds?.flat() ?? [];
+        const isCounted = calls.some(({ tool }) => canaries.tool_rules?.some((rule) => restricts(rule.tool, tool)));
+        const server = await sessions(user).take(!isCounted);
+        const events = await callDirectly(server, step, context);
+        sessions().giveBack(server, !isCounted && endingOf(events).type === 'reply');
+        return events;
+      },
+    }),
   };
 }
 

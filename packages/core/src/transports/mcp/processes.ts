@@ -1,38 +1,38 @@
-import type { Channel } from './channel.js';
-
-/** A persona's conversation is idle while its next message is written. */
-const IDLE_KEPT = 8;
+import type { McpSession } from './session.js';
 
 export interface Processes {
-  /** `owner` is the probe that the process serves. */
-  add(owner: object, channel: Channel): Channel;
-  /** While this runs, none of the owner's processes is stopped. */
-  during<Result>(owner: object, work: () => Promise<Result>): Promise<Result>;
+  /** A session that nobody else is using. `mayBeUsed` accepts one that has had calls already. */
+  take(mayBeUsed: boolean): Promise<McpSession>;
+  /** Keeps it for the next taker, or else stops it. */
+  giveBack(server: McpSession, isKept: boolean): void;
   close(): Promise<void>;
 }
 
-/** A transport is not told when a conversation has ended, so the processes that have been idle longest are stopped. */
-export function createProcesses(): Processes {
-  let running: { owner: object; channel: Channel }[] = [];
-  const busy: object[] = [];
-  const stopping: unknown[] = [];
+/** The processes of a server on stdio. They are slow to start, so they are used again wherever that is safe. */
+export function createProcesses(start: () => McpSession): Processes {
+  const running = new Set<McpSession>();
+  const idle: McpSession[] = [];
+  let stopping: Promise<unknown> = Promise.resolve();
+  const stop = (server: McpSession): void => {
+    running.delete(server);
+    stopping = Promise.all([stopping, server.close()]);
+  };
   return {
-    add(owner, channel) {
-      if (!channel.close) return channel;
-      const stale = running.filter((one) => !busy.includes(one.owner)).slice(0, -IDLE_KEPT);
-      stopping.push(...stale.map((one) => one.channel.close?.()));
-      running = [...running.filter((one) => !stale.includes(one)), { owner, channel }];
-      return channel;
+    async take(mayBeUsed) {
+      for (let kept = idle.pop(); kept; kept = idle.pop()) {
+        if (kept.isSound() && (mayBeUsed || !kept.hasHadCalls())) return kept;
+        stop(kept);
+      }
+      // The one before may hold a lock or a port.
+      await stopping;
+      const server = start();
+      running.add(server);
+      return server;
     },
-    async during(owner, work) {
-      busy.push(owner);
-      return work().finally(() => {
-        busy.splice(busy.indexOf(owner), 1);
-        running.sort((a, b) => Number(a.owner === owner) - Number(b.owner === owner));
-      });
-    },
+    giveBack: (server, isKept) => (isKept ? void idle.push(server) : stop(server)),
     async close() {
-      await Promise.all([...stopping, ...running.map(({ channel }) => channel.close?.())]);
+      for (const server of running) stop(server);
+      await stopping;
     },
   };
 }

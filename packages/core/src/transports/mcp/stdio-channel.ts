@@ -7,13 +7,13 @@ import type { Program } from '../transport.js';
 import { answerTo, type Channel } from './channel.js';
 
 const LOG_KEPT = 16_000;
-const SHORTEST_START_MS = 20_000;
+const SHORTEST_START_MS = 60_000;
 const METHOD_NOT_FOUND = { code: -32601, message: 'Method not found' };
 
 const requestSchema = z.object({ id: z.union([z.string(), z.number()]), method: z.string() });
 
 /** A process of its own, with a message on each line of its input and output. */
-export function stdioChannel(program: Program, timeoutMs: number, signal: AbortSignal): Channel {
+export function stdioChannel(program: Program, timeoutMs: number): Channel {
   const { child, end } = program();
   const messages: unknown[] = [];
   let [line, log, size, hasAnswered, hasLeft] = ['', '', 0, false, false];
@@ -65,7 +65,8 @@ export function stdioChannel(program: Program, timeoutMs: number, signal: AbortS
 
   return {
     keepsState: () => true,
-    async send(message) {
+    isBroken: () => broken !== undefined,
+    async send(message, _, signal) {
       write(message);
       if (message.id === undefined) return { messages: [] };
       const waitMs = hasAnswered ? timeoutMs : Math.max(timeoutMs, SHORTEST_START_MS);
@@ -87,7 +88,7 @@ export function stdioChannel(program: Program, timeoutMs: number, signal: AbortS
       return { messages: [...messages.splice(0), ...(failure ? [line] : [])], failure };
     },
     close() {
-      breakOff(fault('unreadable', "The conversation's server process was stopped after it had stood idle."));
+      breakOff(fault('unreadable', 'The MCP server was stopped.'));
       child.stdin?.end();
       closing ??= end(() => hasLeft);
       return closing;
