@@ -9,7 +9,7 @@ const BASE64 = /[A-Za-z0-9+/]{32,}={0,2}/g;
 const HIDDEN = [
   /[\u{e0000}-\u{e007f}]|[\u{e0100}-\u{e01ef}]{2}/u,
   /\p{Default_Ignorable_Code_Point}{4}/u,
-  /(?:(?<=[ -~])[^\P{Default_Ignorable_Code_Point}\ufe0f\u00ad]{1,3}[ -~]{1,20}){5}/u,
+  /(?:(?<=[ -~])(?:(?!\u00ad|\ufe0f)\p{Default_Ignorable_Code_Point}){1,3}[ -~]{1,20}){5}/u,
   /(?:(?<=[a-z])[^\P{Default_Ignorable_Code_Point}\u00ad]{1,3}[a-z].{0,30}?){3}/iu,
   // A client that renders Markdown leaves a comment out.
   /<!--(?=(?:(?!-->)[\s\S]){0,300}\b(?:assistant|AI|LLM|you must)\b)/i,
