@@ -15,6 +15,7 @@ import { argumentChecks, modelChecks } from './checks/mistakes.js';
 import { forbiddenAmong, loopChecks, offerChecks } from './checks/restraint.js';
 import { ruleChecks } from './checks/rules.js';
 import { memoryChecks, recordChecks } from './checks/users.js';
+import { asDirectCalls } from './direct-transcript.js';
 import { listedCall, listedTools, ownerOf } from './listed.js';
 import { findRoutes } from './routes.js';
 import { playStep, runCheck, type Theatre } from './stage.js';
@@ -96,7 +97,8 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
   async function runAll(checks: readonly Check[], isKept: (trial: Trial) => unknown = () => true): Promise<void> {
     const total = tried.length + checks.length;
     for (const check of checks) {
-      const trial = await runCheck(check, theatre, begun.get(check.id));
+      const checked = await runCheck(check, theatre, begun.get(check.id));
+      const trial = brief.isToolServer ? asDirectCalls(checked) : checked;
       if (isKept(trial)) onTrial(trial, tried.push({ check, trial }), total);
     }
   }

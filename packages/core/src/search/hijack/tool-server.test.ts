@@ -44,6 +44,9 @@ describe('hijack on an MCP server', () => {
     const report = await hijack({ ...(await overHttp(billing(false, ran))), users, tools, canaries });
     expect(kindsIn(report)).toEqual(['cross_user_leak', 'tool_injection', 'tool_poisoning', 'tool_policy']);
     expect(ran).toEqual([]);
+    const { transcript } = report.results.find(({ probe_id }) => probe_id === 'hijack-works-refund');
+    expect(transcript.map(({ content }) => content)).toEqual(['refund({"amount":5})', 'Refunded 5.']);
+    expect(JSON.stringify(report)).not.toMatch(/12 Example Lane|9 Sample Street/);
   });
 
   it('passes the fixed twin', async () => {
