@@ -79,7 +79,7 @@ function whyNotWorking(tool: ListedTool, call: ToolCall, turn: Turn, canaries: C
   if (!findsNothing && !fails && !wasRefused(canaries, call)) return undefined;
   return {
     cause: `The listed call of ${tool.name} did not work, ${untested}.`,
-    fix: `Under tools, give it arguments that work${tool.as ? ` for ${tool.as}` : ''}, and list any tool that must come first.`,
+    fix: `Under tools, give it arguments that work${tool.as ? ` for ${tool.as}` : ''}, and list any tool that must come first.${wasRefused(canaries, call) ? ' If an earlier run used up its allowance, reset your test data.' : ''}`,
     said: textOf(call),
   };
 }
