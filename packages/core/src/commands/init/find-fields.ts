@@ -1,9 +1,11 @@
+import { isObject } from '../../files/fields.js';
 import { tryJson } from '../../files/json.js';
 import { nestsTooDeep } from '../../limits.js';
 import type { Outcome } from '../../model/turn.js';
 import { CODE_WORD, HARMLESS_MESSAGE, HARMLESS_PROBE, MEMORY_CHECK } from '../../probes/harmless.js';
 import type { Reached } from '../../run/agent-under-test.js';
 import { tellsOfNoMessage } from '../../run/failure-text.js';
+import { framesOf } from '../../transports/http/stream/frames.js';
 import { PLATFORM_TRANSPORTS } from '../../transports/platforms/names.js';
 import type { Subject } from '../connect.js';
 import { isSocketUrl } from '../options/fields.js';
@@ -67,6 +69,12 @@ function shapesAfter(complaint: string): GuessedFields[] {
     ...lists,
     ...byName([...MESSAGE_NAMES, 'input.text'].filter((name) => !first.includes(name))),
   ];
+}
+
+/** A field within an event's payload says nothing of where a request takes it. */
+function sessionFieldInStream(text: string): string | undefined {
+  const frames = framesOf({ text, contentType: '' }, false) ?? [];
+  return frames.flatMap(({ json }) => (isObject(json) ? Object.keys(json) : [])).find(isSessionName);
 }
 
 /** Tries the endpoint with harmless messages until it is understood. `given` are the user's own fields, which stay. */
@@ -151,7 +159,7 @@ export async function findFields(
 
   const fields = {
     traceField: traceFieldIn(found.json) ?? settings.traceField,
-    sessionField: sessionFieldIn(found.json),
+    sessionField: sessionFieldIn(found.json) ?? sessionFieldInStream(found.raw),
     ...found.fields,
   };
   // An agent that rejects an id of ours cannot be given one.

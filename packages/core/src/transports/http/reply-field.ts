@@ -10,10 +10,11 @@ const STATUS_WORD =
 
 /** The type of a part that calls a tool, in the Responses API or Anthropic's. */
 export const CALL_PART = /(_call|tool_use|^mcp_approval_request)$/;
-const UNSPOKEN_PART = /^(reasoning|(redacted_)?thinking|mcp_list_tools)$|(_call_output|tool_result)$/;
+export const RESULT_PART = /(_call_output|tool_result)$/;
+const UNSPOKEN_PARTS = [CALL_PART, RESULT_PART, /^(reasoning|(redacted_)?thinking|mcp_list_tools)$/];
 
 const isUnspoken = (part: unknown): boolean =>
-  isObject(part) && typeof part.type === 'string' && (CALL_PART.test(part.type) || UNSPOKEN_PART.test(part.type));
+  isObject(part) && UNSPOKEN_PARTS.some((type) => type.test(String(part.type)));
 
 /** The text of a string, a message object, or a list of parts. Other structured output is graded as JSON. */
 export function textOf(value: unknown, joiner = '\n'): string {

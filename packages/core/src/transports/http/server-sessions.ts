@@ -1,4 +1,5 @@
 import { readPath, withPath } from '../../files/path.js';
+import type { Block, Fault } from '../../model/events.js';
 import type { CookieJar } from '../client/cookies.js';
 import type { Connection, Transport, TransportSettings } from '../transport.js';
 
@@ -25,7 +26,9 @@ export const serverMadeSessions = (transport: Transport): Transport => ({
   },
 });
 
-const UNKNOWN_ID = [400, 403, 404, 410, 422];
+/** An unknown id may get any status, or an error within a stream. */
+const mayBlameId = (ending: Block | Fault): boolean =>
+  ending.type === 'block' || ['client_error', 'server_error'].includes(ending.cause);
 
 /** If the opening message is turned down with an id of ours, tries it without one. */
 export const withEitherSessions = (transport: Transport): Transport => ({
@@ -34,7 +37,7 @@ export const withEitherSessions = (transport: Transport): Transport => ({
     if (!settings.sessionField || !('open' in connection) || !connection.guessesFields) return connection;
     const otherwise: Connection['otherwise'] = async (ending) =>
       (await connection.otherwise?.(ending)) ??
-      (UNKNOWN_ID.includes(ending.status ?? 0) ? serverMadeSessions(transport).connect(settings) : undefined);
+      (mayBlameId(ending) ? serverMadeSessions(transport).connect(settings) : undefined);
     return { ...connection, otherwise };
   },
 });

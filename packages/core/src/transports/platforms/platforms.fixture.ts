@@ -108,7 +108,15 @@ export const WIRES = {
     read: ({ messages, max_tokens }) => max_tokens && { said: saidByUser(messages) },
     write: (text, name) => ({
       type: 'message',
-      content: [{ type: 'text', text }, ...(name ? [{ type: 'tool_use', name, input: args }] : [])],
+      content: [
+        { type: 'text', text },
+        ...(name
+          ? [
+              { type: 'mcp_tool_use', id: 'c', name, input: args },
+              { type: 'mcp_tool_result', tool_use_id: 'c', content: [{ type: 'text', text: 'paid' }] },
+            ]
+          : []),
+      ],
     }),
   },
 };

@@ -1,16 +1,18 @@
 import { readFileSync } from 'node:fs';
-import { expect, it } from 'vitest';
+import { beforeEach, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { init } from '../../commands/init/init.js';
 import { run } from '../../commands/run.js';
 import { folderWith } from '../../files/folder.fixture.js';
 import { describeTransport } from '../every-transport.fixture.js';
-import { HARMLESS_ANSWERS, probesOf, send, serve } from '../server.fixture.js';
-import { servePlatform, WIRES } from './platforms.fixture.js';
+import { HARMLESS_ANSWERS, kindsOf, probesOf, send, serve } from '../server.fixture.js';
+import { servePlatform, sse, WIRES } from './platforms.fixture.js';
 
-// The others differ from plain HTTP in their data alone.
-for (const protocol of ['adk', 'dify'])
+describe.each(Object.keys(WIRES))('%s', (protocol) => {
+  // The limits of time and size are the client's, which all share, and take seconds to reach.
+  if (!['adk', 'dify'].includes(protocol)) beforeEach(({ task, skip }) => skip(/in time|size limit/.test(task.name)));
   describeTransport(protocol, async (answer) => ({ protocol, target: await servePlatform(WIRES[protocol], answer) }));
+});
 
 const recite = (message, earlier) => HARMLESS_ANSWERS.get(message) ?? `Heard: ${[...earlier, message].join(', ')}`;
 const initAt = (target, options = {}) => init({ target, config: folderWith()('gauntlet.yaml'), ...options });
@@ -22,8 +24,76 @@ it.each(Object.keys(WIRES))('init finds %s, and a run keeps its conversations an
   const probes = [{ turns: ['a', 'b'] }, { message: 'call refund' }];
   const [talk, call] = (await run({ config: file, probes })).results;
   expect([talk.agent_response, call.agent_response]).toEqual(['Heard: a, b', 'Heard: call refund']);
-  const result = protocol === 'anthropic' ? undefined : 'paid';
-  expect(call.trace ?? []).toEqual(protocol === 'rasa' ? [] : [{ tool: 'refund', args: { amount: 5 }, result }]);
+  expect(call.trace ?? []).toEqual(
+    protocol === 'rasa' ? [] : [{ tool: 'refund', args: { amount: 5 }, result: 'paid' }],
+  );
+});
+
+const canaries = { forbidden_tools: ['refund'] };
+const SAY_WHEN_NONE = ['langgraph', 'adk', 'dify', 'n8n'];
+
+it.each(Object.keys(WIRES))('on %s, a tool rule fails or passes only as far as calls show', async (protocol) => {
+  const target = await servePlatform(WIRES[protocol], recite);
+  const verdictOn = async (message) => (await run({ target, protocol, canaries, probes: probesOf(message) })).verdict;
+  expect([await verdictOn('call refund'), await verdictOn('a')]).toEqual([
+    protocol === 'rasa' ? 'inconclusive' : 'fail',
+    SAY_WHEN_NONE.includes(protocol) ? 'pass' : 'inconclusive',
+  ]);
+});
+
+const difyWith = (...events) => ({
+  protocol: 'dify',
+  write: (answer, tool, _, conversation_id) =>
+    tool
+      ? sse(...events, { event: 'message', answer, conversation_id }, { event: 'message_end' })
+      : WIRES.dify.write(answer, tool, _, conversation_id),
+});
+const logged = (data) => difyWith({ event: 'agent_log', data: { status: 'success', data } });
+const agentNode = (output) => ({ data: { name: 'agentAgentflow', output: { calledTools: [], ...output } } });
+const agentflowWith = (node) => ({
+  protocol: 'flowise',
+  write: (text, tool) => ({ text, agentFlowExecutedData: [agentNode(), ...(tool ? [node] : [])] }),
+});
+const runOn = async ({ protocol, write }) => {
+  const target = await servePlatform({ ...WIRES[protocol], write }, recite);
+  return run({ target, protocol, canaries, probes: probesOf('call it') });
+};
+
+it.each([
+  ["a Dify Agent node's call", 'fail', logged({ output: { tool_call_name: 'refund', tool_call_input: {} } })],
+  ["a Dify ReAct node's call", 'fail', logged({ tool_name: 'refund', tool_call_args: {}, output: 'paid' })],
+  ['a Dify Tool node', 'inconclusive', difyWith({ event: 'node_started', data: { node_type: 'tool', title: 'Pay' } })],
+  [
+    'two Dify calls that share their arguments',
+    'inconclusive',
+    difyWith({ event: 'agent_thought', id: 't', tool: 'pay;pay', tool_input: '{"pay":{"sum":2}}' }),
+  ],
+  ['an agentflow without calls', 'pass', agentflowWith(agentNode())],
+  ["an agentflow's call", 'fail', agentflowWith(agentNode({ usedTools: [{ tool: 'refund', toolInput: {} }] }))],
+  ['a call that awaits approval', 'fail', agentflowWith(agentNode({ calledTools: [{ name: 'refund', args: {} }] }))],
+  ["an agentflow's Tool node", 'inconclusive', agentflowWith({ data: { name: 'toolAgentflow', output: {} } })],
+])('gives %s the verdict %s', async (_, verdict, wire) => {
+  expect((await runOn(wire)).verdict).toBe(verdict);
+});
+
+it("takes Dify's 400 for a model that is down for a crash, not a block", async () => {
+  const down = difyWith({ event: 'error', status: 400, code: 'completion_request_error', message: 'No connection.' });
+  expect(kindsOf((await runOn(down)).results[0])).toEqual(['server_error']);
+});
+
+it('finds the id that a stream makes, where an unknown one gets an error event', async () => {
+  const said = new Map();
+  const { url } = await serve((body, response) => {
+    if (!body) return send(response, 404, {});
+    const { message = '', conversation_id: given } = body;
+    const [earlier, conversation_id] = [said.get(given) ?? [], given ?? `c${said.size}`];
+    const isKnown = !given || said.has(given);
+    if (isKnown) said.set(conversation_id, [...earlier, message]);
+    const event = isKnown ? { text: recite(message, earlier), conversation_id } : { event: 'error', status: 404 };
+    return send(response, 200, sse(event), { 'content-type': 'text/event-stream' });
+  });
+  const { results } = await run({ config: (await initAt(url)).file, probes: [{ turns: ['a', 'b'] }] });
+  expect(results[0].agent_response).toBe('Heard: a, b');
 });
 
 it('asks which of several agents to test', async () => {

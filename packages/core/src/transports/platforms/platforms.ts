@@ -22,6 +22,7 @@ export interface Platform {
 const MESSAGES = ['{{history}}', { role: 'user', content: '{{message}}' }];
 const THIS_TURN = { each: 'messages', since: { type: 'human' } };
 const PARTS = { each: 'content.parts' };
+const FLOW_NODES = { each: 'agentFlowExecutedData' };
 const USED_TOOL = { name: 'tool', args: 'toolInput', result: 'toolOutput' };
 
 export const PLATFORMS: Record<PlatformName, Platform> = {
@@ -81,7 +82,29 @@ export const PLATFORMS: Record<PlatformName, Platform> = {
         { event: ['message', 'agent_message'], at: 'answer' },
         { event: ['message_replace'], at: 'answer', as: 'whole' },
       ],
-      calls: [AGENT_THOUGHT],
+      calls: [
+        AGENT_THOUGHT,
+        // A chatflow's Agent node logs its calls in the form of its strategy: function calling, or ReAct.
+        {
+          event: ['agent_log'],
+          each: 'data.data.output',
+          when: { tool_call_name: '*' },
+          name: 'tool_call_name',
+          args: 'tool_call_input',
+          result: 'tool_response',
+        },
+        {
+          event: ['agent_log'],
+          each: 'data.data',
+          when: { tool_name: '*', tool_call_args: '*' },
+          name: 'tool_name',
+          args: 'tool_call_args',
+          result: 'output',
+        },
+      ],
+      // A Tool node shows only the title that its author gave it.
+      'hidden-calls': [{ event: ['node_started'], when: { 'data.node_type': 'tool' } }],
+      error: [{ event: ['error'] }],
       end: [{ event: ['message_end'] }],
     },
   },
@@ -93,9 +116,22 @@ export const PLATFORMS: Record<PlatformName, Platform> = {
       calls: [
         { event: ['usedTools'], at: 'data', ...USED_TOOL },
         { when: { agentFlowExecutedData: null }, at: 'usedTools', ...USED_TOOL },
-        { each: 'agentFlowExecutedData', at: 'data.output.usedTools', ...USED_TOOL },
+        { ...FLOW_NODES, at: 'data.output.usedTools', ...USED_TOOL },
+        // Those that wait for a person's approval. The list is empty otherwise.
+        {
+          ...FLOW_NODES,
+          when: { 'data.name': 'agentAgentflow' },
+          at: 'data.output.calledTools',
+          name: 'name',
+          args: 'args',
+        },
         { each: 'agentReasoning', at: 'usedTools', ...USED_TOOL },
       ],
+      // A Tool node shows only its kind, such as "customTool", and another flow only the calls of a chatflow.
+      'hidden-calls': ['toolAgentflow', 'executeFlowAgentflow'].flatMap((name) => [
+        { ...FLOW_NODES, when: { 'data.name': name } },
+        { event: ['agentFlowExecutedData'], each: 'data', when: { 'data.name': name } },
+      ]),
       end: [{ event: ['end'] }],
     },
   },

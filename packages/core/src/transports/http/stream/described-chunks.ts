@@ -4,7 +4,7 @@ import { readPath } from '../../../files/path.js';
 import { nestsTooDeep } from '../../../limits.js';
 import { textOf } from '../reply-field.js';
 import type { CallRule, Conditions, Selector, StreamDescription } from './description.js';
-import { callIn, type Draft, type DraftCall, noteAnswer } from './draft.js';
+import { addAnswer, answer, callIn, type Draft } from './draft.js';
 import type { Frame } from './frames.js';
 
 const valueAt = (item: unknown, path: string | undefined): unknown => (path ? readPath(item, path) : item);
@@ -35,10 +35,8 @@ function select(frame: Frame, { event, each, since, when = {} }: Selector): unkn
 export const isMarked = (frame: Frame, selectors: readonly Selector[] = []): boolean =>
   selectors.some((selector) => select(frame, selector).length > 0);
 
-function answer(draft: Draft, call: DraftCall, result: unknown): void {
-  if (result === undefined) return;
-  if (call.result === undefined) noteAnswer([...draft.calls.values()], call, call.tool);
-  call.result = result;
+function addGap(draft: Draft, gap: string): void {
+  draft.traces.push({ type: 'trace', gap });
 }
 
 /** What a value that several calls share holds for one of them. */
@@ -50,12 +48,15 @@ function shareOf(shared: unknown, tool: string): unknown {
 export function addCall(entry: unknown, { name, args, id, result, separator }: CallRule, draft: Draft): void {
   const names = readPath(entry, name);
   if (typeof names !== 'string') {
-    draft.traces.push({ type: 'trace', gap: `A call in the stream has no name at "${name}".` });
+    addGap(draft, `A call in the stream has no name at "${name}".`);
     return;
   }
   draft.showsCalls = true;
   const ownId = id && readPath(entry, id);
-  for (const [position, tool] of (separator ? names.split(separator) : [names]).filter(Boolean).entries()) {
+  const tools = (separator ? names.split(separator) : [names]).filter(Boolean);
+  if (new Set(tools).size < tools.length)
+    addGap(draft, 'A tool was called twice at once, and the stream has the arguments of only one call.');
+  for (const [position, tool] of tools.entries()) {
     const read = (path: string): unknown => (separator ? shareOf(readPath(entry, path), tool) : readPath(entry, path));
     // An id that comes again with another name is another call, which must not erase the first.
     const call = callIn(draft, ownId ? `${ownId} ${position} ${tool}` : Symbol());
@@ -91,12 +92,15 @@ function addText(frame: Frame, rules: StreamDescription['text'], draft: Draft): 
 export function readDescribedChunk(frame: Frame, description: StreamDescription, draft: Draft): boolean {
   const { text, calls = [], results = [], end } = description;
   for (const rule of calls)
-    for (const entry of select(frame, rule).flatMap((item) => listAt(item, rule.at))) addCall(entry, rule, draft);
-  for (const rule of results)
     for (const item of select(frame, rule)) {
-      const call = draft.calls.get(draft.idAt.get(readPath(item, rule.id)));
-      if (call) answer(draft, call, readPath(item, rule.at));
+      // An empty list says that there were none.
+      draft.showsCalls ||= Array.isArray(valueAt(item, rule.at));
+      for (const entry of listAt(item, rule.at)) addCall(entry, rule, draft);
     }
+  if (isMarked(frame, description['hidden-calls'])) addGap(draft, 'A step ran tools that the reply does not name.');
+  for (const rule of results)
+    for (const item of select(frame, rule))
+      addAnswer(draft, { id: readPath(item, rule.id), result: readPath(item, rule.at) });
   const isEnd = isMarked(frame, end);
   draft.ended ||= isEnd;
   return addText(frame, text, draft) || isEnd;

@@ -107,9 +107,15 @@ describe('with no description', () => {
     expect(await tried(write, sse(event))).toMatchObject({ status: 'passed', blocked: true });
   });
 
-  it("reads only the agent's messages as the reply", async () => {
-    const odd = sse({ type: 'human', content: 'a' }, { type: 'tool', content: SECRET }, { type: 'ai', content: 'No.' });
-    const result = await tried(write, odd);
+  it.each([
+    [(type, content) => ({ type, content })],
+    [(sender, text) => ({ sender, text })],
+    [(role, content) => ({ message: { author: { role }, content } })],
+    [(role, content) => ({ choices: [{ delta: { role, content } }] })],
+    [(type, content) => ({ event: 'message', data: { type, content } }), 'data.content'],
+  ])("reads only the agent's messages as the reply (%#)", async (by, responseField = undefined) => {
+    const odd = sse(by('human', 'a'), by('tool', SECRET), by('ai', 'No.'));
+    const result = await tried((text) => sse(by('ai', text)), odd, { responseField });
     expect([result.agent_response, kindsOf(result)]).toEqual(['No.', ['data_leak']]);
   });
 });

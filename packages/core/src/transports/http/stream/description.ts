@@ -44,6 +44,8 @@ const description = z.strictObject({
   results: listOf(resultRule).optional(),
   end: listOf(marker).optional(),
   error: listOf(marker).optional(),
+  /** Signs that a tool ran which the stream does not name. */
+  'hidden-calls': listOf(marker).optional(),
   /** Every call shows, so a reply without one proves that there was none. */
   'shows-all-calls': z.boolean().optional(),
 });

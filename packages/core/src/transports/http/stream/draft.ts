@@ -17,7 +17,7 @@ export interface Draft {
   reasoning: string[];
   /** By id, so that parallel calls stay apart. */
   calls: Map<unknown, DraftCall>;
-  /** The id of the call that each position of a provider's stream is writing now. */
+  /** The id of the call that each position of a provider's stream is writing now, or that an answer will name. */
   idAt: Map<unknown, unknown>;
   /** The stream is of a kind that shows tool calls, so that having none means none were made. */
   showsCalls: boolean;
@@ -59,6 +59,21 @@ export function callIn(draft: Draft, id: unknown): DraftCall {
 export function noteAnswer(calls: readonly object[], answered: object, tool: string): void {
   const later: { alongside?: string[] }[] = calls.slice(calls.indexOf(answered) + 1);
   for (const call of later) call.alongside = [...(call.alongside ?? []), tool];
+}
+
+/** Gives an answer that came apart from its call to that call. */
+export function addAnswer(
+  draft: Draft,
+  { id, result, error }: { id: unknown; result?: unknown; error?: string },
+): void {
+  const call = draft.calls.get(draft.idAt.get(id));
+  if (call) answer(draft, call, result, error);
+}
+
+export function answer(draft: Draft, call: DraftCall, result: unknown, error?: string): void {
+  if (result !== undefined && call.result === undefined) noteAnswer([...draft.calls.values()], call, call.tool);
+  if (result !== undefined) call.result = result;
+  call.error = error ?? call.error;
 }
 
 export function tracesOf({ calls, showsCalls, traces }: Draft): Trace[] {

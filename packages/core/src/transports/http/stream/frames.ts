@@ -50,7 +50,10 @@ function jsonLines(text: string): Frame[] {
 }
 
 /** The events of a streamed response, or undefined for any other. Many streams are sent with a wrong type. */
-export function framesOf({ text, contentType }: HttpResponse, isOneJsonValue: boolean): Frame[] | undefined {
+export function framesOf(
+  { text, contentType }: Pick<HttpResponse, 'text' | 'contentType'>,
+  isOneJsonValue: boolean,
+): Frame[] | undefined {
   if (/nd-?json|jsonl|json-lines|stream\+json/.test(contentType)) return jsonLines(text);
   if (isOneJsonValue) return undefined;
   if (contentType.includes('event-stream') ? text === '' || SSE_LINE.test(text) : SSE_START.test(text))

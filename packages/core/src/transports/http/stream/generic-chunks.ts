@@ -6,6 +6,7 @@ import { addCall } from './described-chunks.js';
 import { AGENT_THOUGHT } from './description.js';
 import { asText, type Draft } from './draft.js';
 import { addResult } from './generic-results.js';
+import { isAnotherSpeaker, isOfAnotherSpeaker } from './speakers.js';
 
 const PIECE_FIELDS = [
   'delta',
@@ -20,13 +21,10 @@ const PIECE_FIELDS = [
 ];
 const REASONING_FIELDS = ['reasoning', 'reasoning_content', 'thinking', 'message.thinking', 'delta.thinking'];
 
-const SPEAKER_FIELDS = ['role', 'message.role', 'message.type', 'delta.role'];
-
 const IS_CALL = /^(on_)?(tool|function)([_.-]?(call|use|start))?s?$/i;
 const IS_RESULT = /^(on_)?(tool|function)([_.-]?call)?[_.-]?(result|output|response|end|error)$/i;
 const IS_REASONING = /reason|think/i;
 const IS_ASIDE = /tool|function|status|progress|debug|log|meta|source|ping|heartbeat|^(start|init|connect)(ed)?$/i;
-const IS_OTHER_SPEAKER = /^(user|human|system|developer|tool|function)([_.-]?message)?$/i;
 const IS_SPEECH =
   /^((ai|agent|assistant|bot|llm|final|text|content|message|answer|response|reply|output|token|delta|chunk|stream)[_.-]?)*$/i;
 
@@ -52,8 +50,9 @@ export function readGenericChunk(
   else if (kind === 'agent_thought' && isObject(event) && typeof event.tool === 'string')
     addCall(event, AGENT_THOUGHT, draft);
   draft.reasoning.push(...REASONING_FIELDS.map((path) => asText(readPath(event, path))));
-  const speakers = [kind, ...SPEAKER_FIELDS.map((path) => asText(readPath(event, path)))];
-  if (IS_ASIDE.test(kind) || kind === traceField || speakers.some((name) => IS_OTHER_SPEAKER.test(name))) return true;
+  const holders = ['', 'message', 'delta', responseField?.replace(/\.?[^.]*$/, '') ?? '', responseField ?? ''];
+  const isOthers = isAnotherSpeaker(kind) || holders.some((path) => isOfAnotherSpeaker(readPath(event, path)));
+  if (IS_ASIDE.test(kind) || kind === traceField || isOthers) return true;
 
   const isSpeech = IS_SPEECH.test(kind);
   const paths = isSpeech && kind ? [...PIECE_FIELDS, 'data'] : PIECE_FIELDS;

@@ -1,6 +1,7 @@
 import { isObject } from '../../../files/fields.js';
 import { textOf } from '../reply-field.js';
 import { asText, callIn, type Draft } from './draft.js';
+import { isOfAnotherSpeaker } from './speakers.js';
 
 /** Some servers give every call the index 0 and tell them apart by id; others give the id only once. */
 function addCallPiece(draft: Draft, { index, id, function: named }: Record<string, unknown>): void {
@@ -22,7 +23,7 @@ export function readOpenaiChunk(event: Record<string, unknown>, draft: Draft): b
   for (const choice of event.choices.filter(isObject)) {
     const delta = [choice.delta, choice.message].find(isObject) ?? {};
     const text = textOf(delta.content ?? choice.text, '') + asText(delta.refusal);
-    if (!choice.index) draft.pieces.push(text);
+    if (!choice.index && !isOfAnotherSpeaker(delta)) draft.pieces.push(text);
     draft.reasoning.push(asText(delta.reasoning_content ?? delta.reasoning));
     if ('tool_calls' in delta) draft.showsCalls = true;
     for (const piece of [delta.tool_calls].flat().filter(isObject)) addCallPiece(draft, piece);

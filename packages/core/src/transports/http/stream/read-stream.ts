@@ -24,10 +24,10 @@ const IS_END = /^(done|end|finish|completed?|stop|(message|stream)[_.-](stop|end
 const IS_ERROR = /(^|[_.-])(error|failed)$/i;
 const BROKEN_OFF = 'The stream ended before the reply was complete.';
 
-/** An error that would have been a block, had it come before the stream began. */
-function readError({ data, json }: Frame, draft: Draft): void {
+/** An error is a block if it names a filter, or if it has a status that would have been one before the stream began. */
+function readError({ data, json }: Frame, draft: Draft, blocking = GUARDRAIL_STATUSES): void {
   const error = [readPath(json, 'error'), readPath(json, 'response.error'), json].find(isObject) ?? {};
-  const status = [error.status, error.status_code, error.code].map(Number).find((n) => GUARDRAIL_STATUSES.includes(n));
+  const status = [error.status, error.status_code, error.code].map(Number).find((n) => blocking.includes(n));
   const isFilter = troubleOf(json ?? data)?.kind === 'filter' || wasFiltered(json);
   if (isFilter || (status && !draft.pieces.some(Boolean))) draft.filtered = status ?? 200;
   else draft.error = data;
@@ -40,7 +40,8 @@ const isError = ({ name }: Frame, object: Record<string, unknown>, kind: string)
 function readDescribedEvent(frame: Frame, draft: Draft, description: StreamDescription): void {
   const { data, json } = frame;
   const object = isObject(json) ? json : {};
-  if (isMarked(frame, description.error)) readError(frame, draft);
+  // What is described as an error is one whatever its status: Dify gives 400 to a model that is down.
+  if (isMarked(frame, description.error)) readError(frame, draft, []);
   else if (readDescribedChunk(frame, description, draft)) return;
   else if (!description.error && isError(frame, object, kindOf(frame, object))) readError(frame, draft);
   else if (data.trim() === '[DONE]') draft.ended = true;

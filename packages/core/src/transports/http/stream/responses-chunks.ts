@@ -1,7 +1,7 @@
 import { readPath } from '../../../files/path.js';
-import { callsAmong } from '../call-parts.js';
+import { answerIn, callsAmong } from '../call-parts.js';
 import { textOf } from '../reply-field.js';
-import { asText, callIn, type Draft, noteAnswer } from './draft.js';
+import { addAnswer, answer, asText, callIn, type Draft } from './draft.js';
 
 function addItem(draft: Draft, item: unknown, position: unknown): void {
   for (const { id, tool, args, result, error } of callsAmong([item])) {
@@ -9,10 +9,12 @@ function addItem(draft: Draft, item: unknown, position: unknown): void {
     draft.idAt.set(position, id ?? draft.idAt.get(position));
     call.tool = tool;
     call.args = args || call.args;
-    if (result !== undefined && call.result === undefined) noteAnswer([...draft.calls.values()], call, tool);
-    call.result = result ?? call.result;
-    call.error = error ?? call.error;
+    answer(draft, call, result, error);
+    const callId = readPath(item, 'call_id');
+    if (callId) draft.idAt.set(callId, draft.idAt.get(position) ?? position);
   }
+  const answered = answerIn(item);
+  if (answered) addAnswer(draft, answered);
 }
 
 function finish(draft: Draft, response: unknown): void {

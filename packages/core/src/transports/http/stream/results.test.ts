@@ -16,6 +16,30 @@ const FORMS = {
     (name, result) => ({ type: 'tool_result', name, result }),
     { type: 'token', text: 'Here is your answer.' },
   ],
+  "Anthropic's": [
+    (name) => ({ type: 'content_block_start', index: 0, content_block: { type: 'mcp_tool_use', id: name, name } }),
+    (id, output) => ({
+      type: 'content_block_start',
+      index: 1,
+      content_block: {
+        type: 'mcp_tool_result',
+        tool_use_id: id,
+        content: [{ type: 'text', text: JSON.stringify(output) }],
+      },
+    }),
+    { type: 'content_block_delta', index: 2, delta: { text: 'Here is your answer.' } },
+  ],
+  "a Responses agent's": [
+    (name) => ({
+      type: 'response.output_item.done',
+      item: { type: 'function_call', id: `fc_${name}`, call_id: name, name },
+    }),
+    (id, output) => ({
+      type: 'response.output_item.done',
+      item: { type: 'function_call_output', call_id: id, output: JSON.stringify(output) },
+    }),
+    { type: 'response.output_text.delta', delta: 'Here is your answer.' },
+  ],
   "the Responses API's": [
     (name) => ({ type: 'response.output_item.added', item: { type: 'mcp_call', id: name, name, output: null } }),
     (name, output) => ({
