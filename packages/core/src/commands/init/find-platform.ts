@@ -1,8 +1,27 @@
 import type { Outcome } from '../../model/turn.js';
 import { tellsOfNoMessage } from '../../run/failure-text.js';
+import { suggestsCredential } from '../../secrets/harmless.js';
+import { lastingVariables } from '../options/hidden.js';
 import type { Attempt, GuessedFields } from './find-fields.js';
 
 const NO_SUCH_ROUTE = [404, 405];
+
+const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+/** The UUIDs that name the agent in its path, as a flow's or a webhook's does. One that a variable holds is kept there. */
+export function agentIdsIn(target: string): string[] {
+  const segments = new URL(target).pathname.split('/');
+  return segments.filter(
+    (segment, index) =>
+      UUID.test(segment) &&
+      !suggestsCredential(segments[index - 1]?.replace(/s$/, '') ?? '') &&
+      target.indexOf(segment) === target.lastIndexOf(segment) &&
+      !lastingVariables().some(({ value }) => value === segment),
+  );
+}
+
+export const agentIdNotice = (file: string): string =>
+  `The target's id is written in ${file}. If the agent asks for no login, that id is all that guards it, so put \${NAME} in its place and set that variable before you share the file.`;
 
 export const hasNoRoute = (outcome: Outcome): boolean =>
   outcome.type === 'fault' && NO_SUCH_ROUTE.includes(outcome.status ?? 0);

@@ -1,4 +1,5 @@
 import { AGENT_THOUGHT, type StreamDescription } from '../http/stream/description.js';
+import { FLOWISE_PATH } from './flowise-path.js';
 import type { PlatformName } from './names.js';
 
 export interface Platform {
@@ -109,7 +110,7 @@ export const PLATFORMS: Record<PlatformName, Platform> = {
     },
   },
   flowise: {
-    path: /\/api\/v1\/prediction\/[^/]+$/,
+    path: FLOWISE_PATH,
     body: { question: '{{message}}', chatId: '{{session}}' },
     stream: {
       text: [{ event: ['token'], at: 'data' }, { at: 'text' }, { at: 'json' }],
