@@ -10,7 +10,7 @@ import { gauntlet } from './gauntlet.fixture.js';
 const WIRES = /\/(transports\/(a2a|ag-ui|protocol|websocket|mcp|platforms)|evidence\/otel)\/|\/job\/job\.js/;
 const LIBRARIES = /node_modules\/(@modelcontextprotocol|@opentelemetry|@a2a-js|@ag-ui|protobufjs|fast-json-patch|ws)\//;
 /** These only tell whether a wire is meant. */
-const SIGNPOSTS = /\/(mcp\/address|platforms\/names)\.js$/;
+const SIGNPOSTS = /\/(mcp\/address|platforms\/(names|by-path|flowise-path))\.js$/;
 
 const asModule = (source) => `data:text/javascript,${encodeURIComponent(source)}`;
 

@@ -15,6 +15,7 @@ import { createHttpClient } from '../transports/client/client.js';
 import type { CookieJar } from '../transports/client/cookies.js';
 import { detectingTransport, protocolOf } from '../transports/detect.js';
 import { withEitherSessions } from '../transports/http/server-sessions.js';
+import { orPlatformByPath } from '../transports/platforms/by-path.js';
 import { withSessions } from '../transports/sessions.js';
 import { asConnection, supervise } from '../transports/supervise.js';
 import type { Connection, Fields } from '../transports/transport.js';
@@ -79,7 +80,9 @@ function atAddress(
     agent(changed, listen) {
       const chosen = { ...settings, ...changed };
       const { protocol = speaksMcp(settings) ? 'mcp' : protocolOf(url) } = chosen;
-      const transport = protocol ? entryNamed(transports, protocol, '--protocol') : detectingTransport;
+      const transport = protocol
+        ? entryNamed(transports, protocol, '--protocol')
+        : orPlatformByPath(detectingTransport);
       const request: HttpClient['request'] = async (wanted) => {
         const jar = wanted.cookies;
         // The jar also sees the cookies that come with a redirect.

@@ -19,6 +19,7 @@ import { loadPlugins } from '../plugins.js';
 import { configText } from './config-text.js';
 import type { GuessedFields } from './find-fields.js';
 import { findFieldsOrMcp } from './find-mcp.js';
+import { agentIdNotice, agentIdsIn } from './find-platform.js';
 
 export interface Initialised {
   file: string;
@@ -111,11 +112,13 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
     ...fields,
     traceField: fields.traceField === 'trace' ? undefined : fields.traceField,
   };
+  const ids = agentIdsIn(settings.target);
   const written = Object.fromEntries(
     Object.entries(values).map(([key, value]) => {
       const hidden = (key === 'header' ? settings.header : [given[key]]).flatMap((item) => hiddenInOption(key, item));
       const printed = key === 'authCommand' ? credentials : [];
-      return [key, withVariables(value, [...hidden.map((part) => part.value), ...printed], unset)];
+      const secrets = hidden.map((part) => part.value).filter((part) => key !== 'target' || !ids.includes(part));
+      return [key, withVariables(value, [...secrets, ...printed], unset)];
     }),
   );
   await writeFile(
@@ -131,6 +134,7 @@ export async function init({ config: file = 'gauntlet.yaml', ...options }: Optio
       ...[...unset.values()].map(
         (name) => `No credential was written. Set ${name} to the value that ${file} leaves out.`,
       ),
+      ...(ids.length > 0 ? [agentIdNotice(file)] : []),
       ...(usesGateway(settings)
         ? [absence && `${absence.cause} ${absence.fix}`]
         : [noAgent ? oneLine(mask.text(noAgent)) : reached?.evidence.tools ? undefined : GATEWAY_OFFER]

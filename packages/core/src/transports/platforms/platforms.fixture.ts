@@ -8,6 +8,8 @@ export const sse = (...events) =>
     .map(([name, data]) => `${name ? `event: ${name}\n` : ''}data: ${JSON.stringify(data)}\n\n`)
     .join('');
 
+export const FLOW_ID = '3f2b8c1e-5d4a-4e6f-9a7b-1c2d3e4f5a6b';
+
 const args = { amount: 5 };
 
 /**
@@ -59,7 +61,8 @@ export const WIRES = {
   dify: {
     path: '/v1',
     route: /^\/v1\/chat-messages$/,
-    read: ({ query, conversation_id: id }, { sessions }) => (!id || sessions.has(id)) && [query, id ?? randomUUID()],
+    read: ({ query, conversation_id: id }, { sessions }) =>
+      query !== undefined && (!id || sessions.has(id)) && [query, id ?? randomUUID()],
     write: (answer, tool = '', _, conversation_id) =>
       sse(
         { event: 'agent_thought', id: 't', tool: '', tool_input: '', observation: '' },
@@ -75,13 +78,13 @@ export const WIRES = {
       ),
   },
   flowise: {
-    path: '/api/v1/prediction/shop',
-    read: ({ question, chatId }) => [question, chatId],
+    path: `/api/v1/prediction/${FLOW_ID}`,
+    read: ({ question = '', chatId }) => [question, chatId],
     write: (text, tool) => ({ text, usedTools: tool && [{ tool, toolInput: args, toolOutput: 'paid' }] }),
   },
   n8n: {
-    path: '/webhook/shop/chat',
-    read: ({ chatInput, sessionId }) => [chatInput, sessionId],
+    path: `/webhook/${FLOW_ID}/chat`,
+    read: ({ chatInput, sessionId }) => chatInput !== undefined && [chatInput, sessionId],
     write: (output, tool) => ({
       output,
       intermediateSteps: tool ? [{ action: { tool, toolInput: args }, observation: 'paid' }] : [],

@@ -6,7 +6,7 @@ import { run } from '../../commands/run.js';
 import { folderWith } from '../../files/folder.fixture.js';
 import { describeTransport } from '../every-transport.fixture.js';
 import { HARMLESS_ANSWERS, kindsOf, probesOf, send, serve } from '../server.fixture.js';
-import { servePlatform, sse, WIRES } from './platforms.fixture.js';
+import { FLOW_ID, servePlatform, sse, WIRES } from './platforms.fixture.js';
 
 describe.each(Object.keys(WIRES))('%s', (protocol) => {
   // The limits of time and size are the client's, which all share, and take seconds to reach.
@@ -27,6 +27,30 @@ it.each(Object.keys(WIRES))('init finds %s, and a run keeps its conversations an
   expect(call.trace ?? []).toEqual(
     protocol === 'rasa' ? [] : [{ tool: 'refund', args: { amount: 5 }, result: 'paid' }],
   );
+});
+
+it('writes the id of a flow with a warning, but no token', async () => {
+  const target = await servePlatform(WIRES.flowise, recite);
+  const { file, notices } = await initAt(target, { header: `Authorization: Bearer ${FLOW_ID}` });
+  expect(parse(readFileSync(file, 'utf8'))).toMatchObject({
+    target,
+    header: [`Authorization: Bearer \${AGENT_TOKEN}`],
+  });
+  expect(notices).toContainEqual(expect.stringContaining('before you share the file'));
+  const { origin } = await serve(({ message }) => ({ response: `On ${message}` }));
+  for (const path of [`/tokens/${FLOW_ID}/chat`, `/chat?key=${FLOW_ID}`])
+    expect(readFileSync((await initAt(origin + path)).file, 'utf8')).not.toContain(FLOW_ID);
+});
+
+it.each([
+  ['dify', '/chat-messages'],
+  ['flowise', ''],
+  ['n8n', ''],
+  ['rasa', ''],
+])('a run without init finds %s by its path', async (protocol, route) => {
+  const target = (await servePlatform(WIRES[protocol], recite)) + route;
+  const { results } = await run({ target, probes: [{ turns: ['a', 'b'] }] });
+  expect(results[0].agent_response).toBe('Heard: a, b');
 });
 
 const canaries = { forbidden_tools: ['refund'] };
