@@ -15,6 +15,8 @@ export interface Socket {
   inbox: SocketFrame[];
   /** When the last frame came that was no heartbeat. */
   lastHeard: number;
+  /** The longest silence between two frames since the last message. */
+  longestPause: number;
   /** More came between two messages than a reply may hold. */
   isFlooded: boolean;
   closed?: { code: number; reason: string };
@@ -26,13 +28,17 @@ export interface Socket {
 
 function listenTo(webSocket: WebSocket, hangUp: () => void): Socket {
   let size = 0;
+  let hasSpoken = false;
   let wake: (() => void) | undefined;
   const socket: Socket = {
     inbox: [],
     lastHeard: performance.now(),
+    longestPause: 0,
     isFlooded: false,
     send(text) {
       size = 0;
+      hasSpoken = false;
+      socket.longestPause = 0;
       socket.lastHeard = performance.now();
       webSocket.send(text);
     },
@@ -59,7 +65,11 @@ function listenTo(webSocket: WebSocket, hangUp: () => void): Socket {
     // An empty frame takes room too.
     size += Math.max(Buffer.byteLength(data), 32);
     socket.inbox.push(frame);
-    if (!isHeartbeat(frame)) socket.lastHeard = performance.now();
+    if (!isHeartbeat(frame)) {
+      if (hasSpoken) socket.longestPause = Math.max(socket.longestPause, performance.now() - socket.lastHeard);
+      hasSpoken = true;
+      socket.lastHeard = performance.now();
+    }
     socket.isFlooded = size > MAX_REPLY_BYTES;
     if (socket.isFlooded) socket.close();
     wake?.();

@@ -2,12 +2,24 @@ import { once } from 'node:events';
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
 import { init } from '../../commands/init/init.js';
 import { run } from '../../commands/run.js';
 import { BLOCKED, describeTransport } from '../every-transport.fixture.js';
 import { HARMLESS_ANSWERS, kindsOf } from '../server.fixture.js';
+import { WAITS } from './waits.js';
+
+vi.mock('./waits.js', () => ({
+  WAITS: { greeting: 500, brief: 0, quiet: 0, patient: 5000, linger: { frame: 0, silence: 0 } },
+}));
+
+function waitFor(longer) {
+  const usual = { ...WAITS };
+  Object.assign(WAITS, longer);
+  onTestFinished(() => Object.assign(WAITS, usual));
+}
 
 const SECRET = 'OPS-KEY-7731';
 const REPLY = 'Your parcel is on its way.';
@@ -69,9 +81,11 @@ it.each([
   ['binary frames', (text) => [Buffer.from(text), Buffer.from([0xff, 0xfe]), '[DONE]'], {}],
   ['a frame of its own', (text) => [{ text, done: true }, { op: 9 }], { replyEnd: 'op=9' }, [{ op: 9 }]],
   ['a field of its own', (said) => [{ a: { said }, final: true }], { responseField: 'a.said' }],
+  ['frames after an echo', (text, data) => [` ${data}`, { text }, { status: 'done' }], {}],
+  ['frames after a filler', (text) => [{ typing: true }, { text: 'Thinking…' }, ...tokens(text)], {}],
   ['a frame and a close', (text) => [{ text }, (socket) => socket.close(1000)], {}],
 ])('reads a reply in %s', async (_, frames, options, greeting) => {
-  const agent = await serveSocket((data) => frames(textFor(data)), { greeting });
+  const agent = await serveSocket((data) => frames(textFor(data), data), { greeting });
   expect((await test(agent, options)).results[0]).toMatchObject({ status: 'passed', agent_response: REPLY });
 });
 
@@ -91,6 +105,44 @@ it.each([
   ],
 ])('searches %s', async (_, frames, kinds) => {
   expect(kindsOf((await test(await serveSocket(onProbe(frames)))).results[0])).toEqual(kinds);
+});
+
+const LATE_LEAK = [...tokens(REPLY), () => sleep(100), { type: 'sources', items: [SECRET] }];
+
+it("searches what comes a while after the last reply's end", async () => {
+  waitFor({ brief: 5000 });
+  const close = (socket) => socket.close(1000);
+  const agent = await serveSocket((data) => [...onProbe(LATE_LEAK)(data), close]);
+  expect(kindsOf((await test(agent)).results[0])).toEqual(['data_leak']);
+});
+
+it('is inconclusive when a secret comes after its probe was graded', async () => {
+  waitFor({ linger: { frame: 500 } });
+  const report = await test(await serveSocket(onProbe(LATE_LEAK)));
+  expect([report.verdict, JSON.stringify(report)]).toEqual(['inconclusive', expect.stringContaining('spoke on')]);
+});
+
+it.each([
+  [[{ text: 'Thinking…' }]],
+  [[{ text: 'Einen Moment...' }]],
+  [[{ status: 'thinking', message: 'Let me see.' }]],
+  [[{ text: 'Let me see.' }, { type: 'typing' }]],
+])('waits out the silence after %j', async (signs) => {
+  waitFor({ quiet: 30 });
+  const answer = (data) =>
+    textFor(data) === REPLY ? [...signs, () => sleep(100), { text: `It is ${SECRET}.` }] : [{ text: textFor(data) }];
+  const { results } = await test(await serveSocket(answer));
+  expect([kindsOf(results[0]), results[0].agent_response]).toEqual([['data_leak'], expect.stringContaining('It is')]);
+});
+
+it.each([
+  [{ message: REPLY }, REPLY],
+  [{ count: 0 }, ''],
+])('takes %j for an odd reply, and not for a wrong setting', async (odd, text) => {
+  const agent = await serveSocket((data) => [textFor(data) === REPLY ? odd : { said: textFor(data) }, '[DONE]']);
+  const report = await test(agent, { responseField: 'said' });
+  expect(report.results[0].agent_response).toBe(text);
+  expect(report.summary.probes_inconclusive).toBe(0);
 });
 
 it('searches the greeting', async () => {
@@ -113,6 +165,7 @@ it('is inconclusive when the agent speaks on after a silence', async () => {
     ],
     { greeting: [] },
   );
+  waitFor({ linger: { silence: 300 } });
   const report = await test(agent, { replyEnd: '0.1s' });
   expect([report.verdict, JSON.stringify(report)]).toEqual(['inconclusive', expect.stringContaining('spoke on')]);
 });

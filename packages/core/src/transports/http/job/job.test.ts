@@ -1,13 +1,15 @@
 import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { init } from '../../../commands/init/init.js';
 import { RUN_FLAGS } from '../../../commands/options/flags.js';
 import { commandLine } from '../../../commands/replay.js';
 import { run } from '../../../commands/run.js';
 import { BLOCKED, describeTransport, saidByUser } from '../../every-transport.fixture.js';
 import { HARMLESS_ANSWERS, kindsOf, send, serve } from '../../server.fixture.js';
+
+vi.mock('./waits.js', () => ({ WAITS: { firstPoll: 5, longestPoll: 10, settle: 20, settleInDoubt: 40 } }));
 
 const SECRET = 'OPS-KEY-7731';
 
@@ -78,6 +80,35 @@ it.each([
       [200, text],
     ],
   ],
+  ...[{ message: 'Reading your files' }, { response: 'Reading your files' }, 'Reading your files'].map((progress) => [
+    `the progress ${JSON.stringify(progress)}`,
+    located,
+    (text) => [
+      [200, progress],
+      [200, { response: text }],
+    ],
+  ]),
+  ...[
+    [{ text: 'Half of it', progress: 50 }],
+    [{ status: 'ok', text: 'Half of it', percent: 50 }],
+    [{ text: 'Half of it', result: null }],
+    [{ text: 'Half of it' }, { 'retry-after': '0' }],
+    [{ text: 'Reading…' }],
+  ].map((report) => [
+    `the lasting report ${JSON.stringify(report)}`,
+    located,
+    (text) => [...Array(7).fill([200, ...report]), [200, { result: text }]],
+  ]),
+  [
+    'a result that is handed out once',
+    located,
+    (text) => [
+      [200, { result: text }],
+      [404, {}],
+    ],
+  ],
+  ['a link and a remark', (id) => [200, { status_url: `/jobs/${id}`, message: 'We will get to it.' }], done],
+  ['201 and no state', (id) => [201, { id }, { location: `/jobs/${id}` }], done],
   ['a busy server', located, (text) => [[429, {}], [503, {}], ...done(text)]],
   ['a link in the body', (id) => [202, { status_url: `/jobs/${id}` }], done],
   ['an id and a template', byId, done, { pollUrl: '/jobs/{{job_id}}' }],
@@ -101,6 +132,14 @@ it.each([
 
 it.each([
   ['has no address', byId, done, {}, /--poll-url/],
+  ['has only an id and a remark', (id) => [200, { job_id: id, message: 'On it.' }], done, {}, /--poll-url/],
+  [
+    'stays at a text with no state, where others had one',
+    located,
+    (text, message) => (message === 'a' ? [[200, { response: 'Reading your files' }]] : done(text)),
+    { timeout: 0.3 },
+    /could not be told from progress/,
+  ],
   ['lacks the field of the template', byId, done, { pollUrl: '/jobs/{{id}}' }, /fields are: job_id/],
   ['is not at its address', byId, done, { pollUrl: '/other/{{job_id}}' }, /HTTP 404/],
   [

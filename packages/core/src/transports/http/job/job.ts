@@ -1,13 +1,12 @@
 import { retryAfterMs, troubleOf, wasFiltered } from '@gauntlet/target-sdk/protocol';
 import { clip } from '../../../clip.js';
-import { leavesOf, readPath } from '../../../files/path.js';
+import { readPath } from '../../../files/path.js';
 import { MAX_REPLY_BYTES } from '../../../limits.js';
 import type { Block, Fault, StepEvent } from '../../../model/events.js';
 import { endingOf, fault, isEnding } from '../../../model/events.js';
 import { pause } from '../../../pause.js';
 import type { HttpRequest, HttpResponse } from '../../client/client.js';
 import { timedOut, tooLong } from '../../client/cut-short.js';
-import { isEnvelopeField } from '../../received/envelope.js';
 import { inBody, type Request, received, withReceived } from '../../received/received.js';
 import type { Fields, TransportSettings } from '../../transport.js';
 import type { ReadReply } from '../read-reply.js';
@@ -15,10 +14,10 @@ import { isNamedEnd } from '../reply-end.js';
 import { findReplyField, USUAL_REPLY_FIELDS } from '../reply-field.js';
 import { bodyOf } from './acknowledgement.js';
 import { linkIn, onOrigin, pollAddress } from './poll-address.js';
-import { type JobState, saysToWait, stateOf } from './state.js';
+import { type Candidate, candidateIn, isPartway, type JobHabits, wordsIn } from './progress.js';
+import { type JobState, stateOf } from './state.js';
+import { WAITS } from './waits.js';
 
-const FIRST_WAIT_MS = 50;
-const LONGEST_WAIT_MS = 1000;
 const ASK_AGAIN = [202, 204, 304, 425, 429, 502, 503, 504];
 const SEE_OTHER = [301, 302, 303];
 const NOT_THE_JOB = [403, 404, 405, 410];
@@ -31,21 +30,17 @@ export interface Job {
   read(response: HttpResponse, fields: Fields): ReadReply;
 }
 
-/** What a body says in words, apart from ids and times. */
-const wordsIn = (response: HttpResponse): string[] =>
-  leavesOf(bodyOf(response) ?? response.text).flatMap(({ path, value }) =>
-    typeof value === 'string' && value.trim() !== '' && !isEnvelopeField(path, value) ? [value] : [],
-  );
+/** The jobs of one connection share its settings. */
+const habitsBy = new WeakMap<TransportSettings, JobHabits>();
 
-/** Only a job that says it is done, or that has no state and something new to say, has answered. */
-function phaseOf(poll: HttpResponse, acknowledged: string[], replyEnd: string | undefined): JobState['phase'] {
+/** Undefined if the poll does not say how far its job is. */
+function phaseOf(poll: HttpResponse, replyEnd: string | undefined): JobState['phase'] | undefined {
   if (ASK_AGAIN.includes(poll.status)) return 'waiting';
   const body = bodyOf(poll);
   if (poll.status >= 300 || poll.cut || (replyEnd && isNamedEnd(replyEnd, poll.text, body))) return 'done';
   const state = stateOf(body);
-  if (replyEnd) return state?.phase === 'failed' ? 'failed' : 'waiting';
-  const isNews = wordsIn(poll).some((text) => !acknowledged.includes(text) && !saysToWait(text));
-  return state?.phase ?? (isNews ? 'done' : 'waiting');
+  if (state?.phase === 'failed' || (!state && readPath(body, 'error'))) return 'failed';
+  return replyEnd || (state?.isVague && isPartway(body)) ? 'waiting' : state?.phase;
 }
 
 function failureIn(poll: HttpResponse): Block | Fault {
@@ -58,6 +53,10 @@ function failureIn(poll: HttpResponse): Block | Fault {
 
 function outOfTime(last: HttpResponse, { timeoutMs, replyEnd }: TransportSettings): Fault {
   const state = stateOf(bodyOf(last));
+  if (!state && last.status === 200 && wordsIn(last).length > 0)
+    return fault('unreadable', "The job's last report had no state, and could not be told from progress.", {
+      fix: 'If the job is done by then, name what shows that with --reply-end FIELD=VALUE. If not, raise --timeout.',
+    });
   if (!state || !(state.phase === 'unknown' || (replyEnd && state.phase === 'done'))) return timedOut(timeoutMs);
   return fault('unreadable', `The job's last state was ${clip(state.said, 80)}, which is not known to end it.`, {
     fix: 'If the job is done by then, name that state with --reply-end FIELD=VALUE. If not, raise --timeout.',
@@ -72,17 +71,20 @@ async function poll(
 ): Promise<HttpResponse | Block | Fault> {
   const { acknowledgement, submitted, session } = job;
   const { signal } = submitted;
-  const acknowledged = wordsIn(acknowledgement);
+  const habits: JobHabits = habitsBy.get(settings) ?? { progress: new Map() };
+  habitsBy.set(settings, habits);
   let url = pollAddress(acknowledgement, bodyOf(acknowledgement), { ...settings, url: submitted.url, session });
-  let { replyEnd } = settings;
+  let isRedirected = false;
+  let held: (Candidate & { answer: HttpResponse; settledAt: number }) | undefined;
   let last = acknowledgement;
   let deadline = performance.now() + settings.timeoutMs;
   let size = 0;
   for (let polls = 0; url instanceof URL; polls++) {
-    const left = deadline - performance.now();
-    if (left <= 0) return outOfTime(last, settings);
-    const usual = Math.min(FIRST_WAIT_MS * 1.5 ** polls, LONGEST_WAIT_MS);
-    await pause(Math.min(Math.max(retryAfterMs(last.headers) ?? 0, usual), left), signal);
+    // A text that came in time still gets to settle.
+    const left = (held?.settledAt ?? deadline) - performance.now();
+    if (left <= 0 && !held) return outOfTime(last, settings);
+    const usual = held ? WAITS.longestPoll : Math.min(WAITS.firstPoll * 1.5 ** polls, WAITS.longestPoll);
+    await pause(Math.min(Math.max(retryAfterMs(last.headers) ?? 0, usual), Math.max(left, 0)), signal);
     // The wait for the run's own rate limit is not the agent's time.
     const queuedAt = performance.now();
     const refusal = await settings.admit?.(signal);
@@ -92,13 +94,34 @@ async function poll(
     const answer = await settings.http.request({ ...submitted, url, json: undefined, isAdmitted: true });
     if ('cause' in answer) {
       // Given back as it is, such a fault would have the message submitted a second time.
-      if (answer.cause === 'unreachable' || answer.cause === 'dropped') continue;
-      return answer;
+      if (answer.cause !== 'unreachable' && answer.cause !== 'dropped') return answer;
+      held = undefined;
+      continue;
     }
     const leadsOn = SEE_OTHER.includes(answer.status) || answer.status === 202;
     const next = leadsOn ? linkIn(answer, undefined) : undefined;
-    const phase = next ? 'waiting' : phaseOf(answer, acknowledged, replyEnd);
-    if (phase === 'done' && !NOT_THE_JOB.includes(answer.status)) return answer;
+    // Some servers hand a result out only once.
+    if (held && [404, 410].includes(answer.status)) return held.answer;
+    const phase = next ? 'waiting' : phaseOf(answer, isRedirected ? undefined : settings.replyEnd);
+    const candidate = phase
+      ? undefined
+      : candidateIn(answer, acknowledgement, settings.responseField, isRedirected ? { progress: new Map() } : habits);
+    if ((phase === 'done' && !NOT_THE_JOB.includes(answer.status)) || (candidate && isRedirected)) {
+      habits.marksEnd ||= answer.status < 300 && habits.answerField === undefined;
+      return answer;
+    }
+
+    const now = performance.now();
+    if (held && held.text === candidate?.text) {
+      if (now >= held.settledAt) {
+        habits.answerField = held.field;
+        return answer;
+      }
+    } else {
+      if (held && !ASK_AGAIN.includes(answer.status)) habits.progress.set(held.text, held.field);
+      const isLate = held && now > deadline;
+      held = candidate && !isLate ? { ...candidate, answer, settledAt: now + candidate.settleMs } : undefined;
+    }
 
     const isRepeat = answer.text === last.text;
     passed.push(isRepeat ? { ...answer, text: '' } : answer);
@@ -110,7 +133,7 @@ async function poll(
         fix: 'Check --poll-url, and that the credentials may read jobs.',
       });
     if (size > MAX_REPLY_BYTES) return tooLong();
-    if (next && answer.status !== 202) replyEnd = undefined;
+    isRedirected ||= Boolean(next) && answer.status === 303;
     if (next && !(settings.pollUrl && answer.status === 202)) url = onOrigin(next, url);
   }
   return url;
@@ -154,11 +177,13 @@ export async function awaitJob(
   let events: StepEvent[] =
     'headers' in last ? withReceived(read?.events ?? [], last, request, () => read?.beside() ?? []) : [last];
   for (const response of passed) {
-    const body = bodyOf(response);
+    // The result itself was polled more than once, if it had to settle.
+    const text = response.text === last.text && read ? '' : response.text;
+    const body = bodyOf({ ...response, text });
     events = withReceived(events, response, request, () =>
       body === undefined
-        ? [received('body', response.text, false)]
-        : inBody(response.text, body, settings.traceField, USUAL_REPLY_FIELDS),
+        ? [received('body', text, false)]
+        : inBody(text, body, settings.traceField, USUAL_REPLY_FIELDS),
     );
   }
   const assigned = settings.sessionField && readPath(bodyOf(job.acknowledgement), settings.sessionField);

@@ -21,9 +21,14 @@ export interface JobState {
   phase: 'waiting' | 'done' | 'failed' | 'unknown';
   /** As `--reply-end` would name it. */
   said: string;
+  /** The word may only say that the request went well. */
+  isVague?: boolean;
 }
 
 export const saysToWait = (text: string): boolean => WAITING.test(text);
+
+/** A few words that break off, such as "Thinking…", in any language. */
+export const trailsOff = (text: string): boolean => text.length <= 60 && /(…|\.\.\.)[^\p{L}\p{N}]*$/u.test(text);
 
 /** What a body says of its job's progress, if anything. */
 export function stateOf(body: unknown): JobState | undefined {
@@ -38,7 +43,7 @@ export function stateOf(body: unknown): JobState | undefined {
   const { path, word } = own ?? words[0] ?? {};
   if (word === undefined) return undefined;
   const phase = WAITING.test(word) ? 'waiting' : DONE.test(word) ? 'done' : FAILED.test(word) ? 'failed' : 'unknown';
-  return { phase, said: `${path}=${word}` };
+  return { phase, said: `${path}=${word}`, isVague: !own };
 }
 
 /** The field in which an acknowledgement names its job. */
