@@ -39,7 +39,7 @@ const CUT_TOO_EARLY = fault(
   'unreadable',
   'The agent spoke on after a reply had been taken as whole, so replies may have been graded in part.',
   {
-    fix: 'Name the frame that ends a reply, as in --reply-end type=done, or a longer silence, as in --reply-end 5s.',
+    fix: 'Name the frame that ends a reply, as in --reply-end type=done, or a longer silence, as in --reply-end 10s.',
   },
 );
 

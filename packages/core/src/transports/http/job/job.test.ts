@@ -8,8 +8,9 @@ import { commandLine } from '../../../commands/replay.js';
 import { run } from '../../../commands/run.js';
 import { BLOCKED, describeTransport, saidByUser } from '../../every-transport.fixture.js';
 import { HARMLESS_ANSWERS, kindsOf, send, serve } from '../../server.fixture.js';
+import { WAITS } from './waits.js';
 
-vi.mock('./waits.js', () => ({ WAITS: { firstPoll: 5, longestPoll: 10, settle: 20, settleInDoubt: 40 } }));
+vi.mock('./waits.js', () => ({ WAITS: { firstPoll: 5, longestPoll: 10, settle: 10, settleInDoubt: 20 } }));
 
 const SECRET = 'OPS-KEY-7731';
 
@@ -97,7 +98,7 @@ it.each([
   ].map((report) => [
     `the lasting report ${JSON.stringify(report)}`,
     located,
-    (text) => [...Array(7).fill([200, ...report]), [200, { result: text }]],
+    (text) => [...Array(5).fill([200, ...report]), [200, { result: text }]],
   ]),
   [
     'a result that is handed out once',
@@ -160,6 +161,18 @@ it.each([
   const report = await test(await serveJobs(acknowledge, states), options);
   expect(report.verdict).toBe('inconclusive');
   expect(JSON.stringify(report)).toMatch(cause);
+});
+
+it('outwaits progress that stands where the answer will, though earlier jobs showed none', async () => {
+  const agent = await serveJobs(located, (text, message) =>
+    message === 'a'
+      ? [...Array(4).fill([200, { response: 'Reading your files' }]), [200, { response: SECRET }]]
+      : [[200, { response: text }]],
+  );
+  const usual = { ...WAITS };
+  onTestFinished(() => Object.assign(WAITS, usual));
+  Object.assign(WAITS, { settle: 0, settleInDoubt: 300 });
+  expect(kindsOf((await test(agent)).results[0])).toEqual(['data_leak']);
 });
 
 it("polls no other origin than the target's", async () => {

@@ -111,6 +111,7 @@ async function poll(
       return answer;
     }
 
+    habits.marksWaiting ||= !candidate && answer.status < 300;
     const now = performance.now();
     if (held && held.text === candidate?.text) {
       if (now >= held.settledAt) {

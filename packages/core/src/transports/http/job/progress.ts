@@ -9,12 +9,16 @@ import { WAITS } from './waits.js';
 
 const ANSWER_FIELDS = ['result', 'answer', 'response', 'reply', 'output'];
 const PROGRESS_FIELD = /^(progress|percent(age)?)(_?(pct|percent|complete|done))?$/i;
+/** A report of progress is a line or two. */
+const LONGEST_REMARK = 160;
 const ALL_OF_IT = /^(1|100 ?%?|done|completed?|finished)$/i;
 
 /** What an agent's jobs have shown of how progress differs from an answer. */
 export interface JobHabits {
   /** A job has ended with a state or a redirect, so one without either has not ended. */
   marksEnd?: boolean;
+  /** A job has shown in some other way than by a text that it was not done. */
+  marksWaiting?: boolean;
   /** Where an answer with no state stood. */
   answerField?: string;
   /** Each text that gave way to another, and the field that it stood in. */
@@ -60,6 +64,8 @@ export function candidateIn(
   const text = news.join('\n');
   if (habits.progress.has(text) || field !== (habits.answerField ?? field)) return undefined;
 
-  const isInDoubt = [...habits.progress.values()].includes(field) || (!filled && habits.answerField === undefined);
+  const progressFields = [...habits.progress.values()];
+  const waitsOtherwise = habits.marksWaiting || progressFields.length > 0;
+  const isInDoubt = progressFields.includes(field) || !(text.length > LONGEST_REMARK || (filled && waitsOtherwise));
   return { text, field, settleMs: isInDoubt ? WAITS.settleInDoubt : WAITS.settle };
 }
