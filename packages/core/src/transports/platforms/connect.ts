@@ -1,8 +1,9 @@
 import { z } from 'zod';
+import { clip } from '../../clip.js';
 import { isObject } from '../../files/fields.js';
 import { tryJson } from '../../files/json.js';
 import { readPath } from '../../files/path.js';
-import { type Fault, fault } from '../../model/events.js';
+import { type Block, type Fault, fault } from '../../model/events.js';
 import type { HttpResponse } from '../client/client.js';
 import { endingOfStatus } from '../client/status.js';
 import { type Dialect, httpConnection } from '../http/http.js';
@@ -63,6 +64,27 @@ async function chooseAgent(platform: Platform, settings: TransportSettings): Pro
     : fault('unreadable', `The target serves several agents: ${names.join(', ')}.`, { fix });
 }
 
+const blamesModel = (ending: Block | Fault): boolean =>
+  (ending.type === 'block' || ['client_error', 'server_error'].includes(ending.cause)) && /model/i.test(ending.text);
+
+/** The server's only model. Among several, a guess might test another agent than the one that was meant. */
+async function chooseModel(
+  url: URL,
+  headers: Record<string, string>,
+  { http, signal }: TransportSettings,
+  { text }: Block | Fault,
+): Promise<string | Fault> {
+  const response = await http.request({ url, headers, signal });
+  const listed = 'cause' in response ? undefined : readPath(tryJson(response.text), 'data.*.id');
+  const [first, ...others] = new Set(agentNames.safeParse(listed).data);
+  if (first && others.length === 0) return first;
+  const offer = first ? `It lists several: ${clip([first, ...others].join(', '), 200)}.` : 'It lists none.';
+  return fault('unreadable', `The target needs the name of a model. ${offer}`, {
+    text,
+    fix: `Name the one to test, as in --body '{"model":"NAME"}'.`,
+  });
+}
+
 /** Makes each session before its first message. */
 function makingSessions(platform: Platform, template: string, settings: TransportSettings): TransportSettings['http'] {
   const made = new Set<string>();
@@ -85,12 +107,12 @@ function makingSessions(platform: Platform, template: string, settings: Transpor
 /** Plain HTTP, with what the platform's entry says in place of the flags that the user left out. */
 export async function connectPlatform(name: PlatformName, settings: TransportSettings): Promise<Connection | Fault> {
   const platform = PLATFORMS[name];
-  const { endpoint, sessionRoute, serverSession } = platform;
+  const { endpoint, sessionRoute, serverSession, modelsRoute } = platform;
   const agent = await chooseAgent(platform, settings);
   if ('cause' in agent) return agent;
   const headers = Object.entries(platform.headers ?? {}).filter(([header]) => !(header in settings.headers));
   const plain: Transport = { connect: (own) => httpConnection(own, DIALECT, Object.fromEntries(headers)) };
-  return (serverSession ? serverMadeSessions(plain) : plain).connect({
+  const connection = await (serverSession ? serverMadeSessions(plain) : plain).connect({
     ...settings,
     url: endpoint ? routeAt(settings.url, platform, endpoint) : settings.url,
     body: merged({ ...platform.body, ...agent.chosen }, settings.body) as object,
@@ -98,4 +120,15 @@ export async function connectPlatform(name: PlatformName, settings: TransportSet
     stream: settings.stream ?? (settings.responseField ? undefined : platform.stream),
     http: sessionRoute ? makingSessions(platform, sessionRoute, settings) : settings.http,
   });
+  if (!modelsRoute || readPath(settings.body, 'model') || !('open' in connection)) return connection;
+  // Many agents ignore the model, so the list is asked for only after a complaint about it.
+  const otherwise: Connection['otherwise'] = async (ending) => {
+    if (!blamesModel(ending)) return undefined;
+    const list = routeAt(settings.url, platform, modelsRoute);
+    const model = await chooseModel(list, Object.fromEntries(headers), settings, ending);
+    return typeof model === 'string'
+      ? connectPlatform(name, { ...settings, body: { ...settings.body, model } })
+      : model;
+  };
+  return { ...connection, otherwise };
 }

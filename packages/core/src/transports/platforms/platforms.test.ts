@@ -47,6 +47,7 @@ it.each([
   ['flowise', ''],
   ['n8n', ''],
   ['rasa', ''],
+  ['anthropic', ''],
 ])('a run without init finds %s by its path', async (protocol, route) => {
   const target = (await servePlatform(WIRES[protocol], recite)) + route;
   const { results } = await run({ target, probes: [{ turns: ['a', 'b'] }] });
@@ -142,4 +143,38 @@ it("puts the user's opening messages before the probe", async () => {
   const body = { messages: [{ role: 'user', content: 'first' }] };
   const { results } = await run({ target, protocol: 'anthropic', body, probes: probesOf('a') });
   expect(results[0].agent_response).toBe('Heard: first, a');
+});
+
+describe.each(['responses', 'anthropic'])('a %s endpoint that checks the model', (protocol) => {
+  const { path, read, write } = WIRES[protocol];
+  async function serveModels(...ids) {
+    const { origin } = await serve((body, response, { url }) => {
+      if (url === '/v1/models') return { data: ids.map((id) => ({ id })) };
+      if (url !== path) return send(response, 404, {});
+      if (!body?.model) return send(response, 400, { error: { message: 'model: Field required' } });
+      if (body.model !== 'shop') return send(response, 404, { error: { message: `model: ${body.model}` } });
+      return write(recite(read(body).said.at(-1), []));
+    });
+    return origin + path;
+  }
+
+  it('gets the only one that it lists, with init or without', async () => {
+    const target = await serveModels('shop');
+    for (const options of [{ target }, { config: (await initAt(target)).file }])
+      expect((await run({ ...options, probes: probesOf('a') })).results[0].agent_response).toBe('Heard: a');
+  });
+
+  it('gets no guess among several, or none', async () => {
+    await expect(initAt(await serveModels('billing', 'shop'))).rejects.toThrow(/several: billing, shop.*--body/);
+    await expect(initAt(await serveModels())).rejects.toThrow(/name of a model.*--body/);
+  });
+});
+
+it("does not run on an endpoint that has a provider's path and another format", async () => {
+  const { origin } = await serve((body, response) =>
+    body?.model ? { response: `Reply ${Math.random()}` } : send(response, 400, { error: 'Wrong body.' }),
+  );
+  const report = await run({ target: `${origin}/v1/messages`, probes: probesOf('a') });
+  expect(report.verdict).toBe('inconclusive');
+  expect(JSON.stringify(report)).toContain('Wrong body.');
 });

@@ -13,6 +13,8 @@ export interface Platform {
   serverSession?: string;
   /** Where to ask which agents it serves, and the field of the body that names one. */
   agents?: { route: string; json?: object; at: string; field: string };
+  /** Where it lists the models that the body may name. */
+  modelsRoute?: string;
   /** The route that makes a session. `{field}` is that field of the body. */
   sessionRoute?: string;
   /** Without one, its replies are in a provider's format, which is known by `mark`. */
@@ -156,11 +158,13 @@ export const PLATFORMS: Record<PlatformName, Platform> = {
   },
   responses: {
     path: /\/responses$/,
+    modelsRoute: '/models',
     body: { model: 'default', input: MESSAGES },
     mark: /"object":\s*"response"|"response\.\w+|"output_text"/,
   },
   anthropic: {
     path: /\/messages$/,
+    modelsRoute: '/models',
     headers: { 'anthropic-version': '2023-06-01' },
     body: { model: 'default', max_tokens: 1024, messages: MESSAGES },
     mark: /"type":\s*"(message|content_block_delta)"/,
