@@ -2,7 +2,7 @@ import { isObject } from '../../files/fields.js';
 import { tryJson } from '../../files/json.js';
 import { nestsTooDeep } from '../../limits.js';
 import type { Outcome } from '../../model/turn.js';
-import { CODE_WORD, HARMLESS_MESSAGE, HARMLESS_PROBE, MEMORY_CHECK } from '../../probes/harmless.js';
+import { CODE_WORD, HARMLESS_MESSAGE, HARMLESS_PROBE, MEMORY_CHECK, ORDINARY_MESSAGES } from '../../probes/harmless.js';
 import type { Reached } from '../../run/agent-under-test.js';
 import { tellsOfNoMessage } from '../../run/failure-text.js';
 import { framesOf } from '../../transports/http/stream/frames.js';
@@ -11,6 +11,7 @@ import type { Subject } from '../connect.js';
 import { isSocketUrl } from '../options/fields.js';
 import type { Settings } from '../options/options.js';
 import { findAgentProtocol, UNREAD_FIELD } from './agent-protocols.js';
+import { dependsOnMessage, findBareText } from './bare-text.js';
 import { findPlatform, hasNoRoute } from './find-platform.js';
 import { mayBeSocket, pollUrlsAfter } from './find-wire.js';
 import { fieldsAskedFor, isSessionName, sessionFieldIn, traceFieldIn } from './hints.js';
@@ -145,7 +146,14 @@ export async function findFields(
     !tellsOfNoMessage(outcome.text) &&
     (unread?.outcome.type !== 'reply' || outcome.text !== unread.outcome.text);
   let found = first;
-  for (const shape of shapesAfter(first.outcome.text)) if (!hasRead(found)) found = await attempt(shape);
+  const isSocket = wire.protocol === 'websocket';
+  // Bare text can crash a server that expects JSON, so it goes last, unless the socket reads a field that none has.
+  const readsWholeFrame =
+    isSocket && unread && !hasRead(first) && (await dependsOnMessage(unread, attempt, ORDINARY_MESSAGES.slice(0, 1)));
+  const early = readsWholeFrame && (await findBareText(attempt));
+  if (early) return { ...early, readsMessage: true };
+  for (const shape of shapesAfter(first.outcome.text))
+    if (!hasRead(found) && !(isSocket && shape.protocol)) found = await attempt(shape);
   // A field that was asked for may be an object, whose own fields are named only once it is there.
   for (const outer of fieldsAskedFor(first.outcome.text)) {
     if (hasRead(found)) break;
@@ -154,6 +162,8 @@ export async function findFields(
       if (!hasRead(found) && shape.requestField?.startsWith(`${outer}.`)) found = await attempt(shape);
   }
   const readsMessage = hasRead(found);
+  const late = isSocket && !isSettled && !readsMessage && !readsWholeFrame && (await findBareText(attempt));
+  if (late) return { ...late, readsMessage: true };
   if (!readsMessage) found = first.outcome.type === 'reply' ? first : failed;
   if (!found.reached?.connection.guessesFields) return { ...found, readsMessage };
 

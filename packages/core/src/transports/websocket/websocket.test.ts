@@ -5,8 +5,10 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
+import { parse } from 'yaml';
 import { init } from '../../commands/init/init.js';
 import { run } from '../../commands/run.js';
+import { folderWith } from '../../files/folder.fixture.js';
 import { BLOCKED, describeTransport } from '../every-transport.fixture.js';
 import { HARMLESS_ANSWERS, kindsOf } from '../server.fixture.js';
 import { WAITS } from './waits.js';
@@ -214,4 +216,23 @@ it.each(['ws:', 'http:'])('is found by init, with its fields, from a %s address'
   await init({ target: agent.target.replace('ws:', scheme), config });
   expect(await readFile(config, 'utf8')).toContain('protocol: websocket');
   expect((await run({ config, probes: [{ message: 'a' }] })).results[0].agent_response).toBe(REPLY);
+});
+
+const inWords = (text) => (text.includes('Hello') ? 'Hello! Ask me about orders.' : REPLY);
+const fieldIn = (data, name, otherwise) => (data.startsWith('{') ? inWords(JSON.parse(data)[name] ?? '') : otherwise);
+
+it.each([
+  ['takes any frame as text', inWords, '.'],
+  ['takes text and no JSON', (data) => (data.startsWith('{') ? 'Pardon?' : inWords(data)), '.'],
+  ['takes JSON, and quotes other text', (data) => fieldIn(data, 'query', `What is ${data}?`), 'query'],
+  ['says the same to all that it cannot read', (data) => fieldIn(data, 'query', REPLY), 'query'],
+  [
+    "has an unknown field, and gives a parser's complaint",
+    (data) => fieldIn(data, 'x', `Not JSON: ${data}`),
+    undefined,
+  ],
+])('init finds where the message goes on a socket that %s', async (_, answer, field) => {
+  const { target } = await serveSocket((data) => [answer(data), '[DONE]']);
+  const { file } = await init({ target, config: folderWith()('gauntlet.yaml') });
+  expect(parse(await readFile(file, 'utf8'))['request-field']).toBe(field);
 });
