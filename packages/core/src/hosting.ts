@@ -11,8 +11,10 @@ import { canariesSchema } from './probes/canaries/schema.js';
 import { parseProbe } from './probes/load.js';
 
 export { resolveSettings } from './commands/options/settings.js';
+export { type Cause, causesOf } from './formats/causes.js';
 export { headline } from './formats/wording.js';
 export { nestsTooDeep } from './limits.js';
+export { findingKey } from './model/finding-key.js';
 export { compareSeverity, SEVERITIES } from './model/kinds.js';
 export { plural } from './plural.js';
 export { appendToSuite } from './search/suite/append.js';
@@ -21,7 +23,7 @@ export { messageOf } from './usage-error.js';
 export { compareWithBaseline } from './verdict/baseline.js';
 export { buildReport } from './verdict/build.js';
 export { mergeReports } from './verdict/merge.js';
-export { failsGate, rankFailures, reasonsOf } from './verdict/verdict.js';
+export { failsGate, gatingFindings, isExcused, rankFailures, reasonsOf } from './verdict/verdict.js';
 
 /** From YAML or JSON text. `name` stands for it in errors. */
 export function parseCanaries(text: string, name: string): Canaries {

@@ -43,4 +43,6 @@ export const MIGRATIONS: Migration[] = [
      raised_at INTEGER NOT NULL
    );`,
   scrubCredentials,
+  `ALTER TABLE agents ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;
+   CREATE TABLE sign_ins (digest TEXT PRIMARY KEY, ends_at INTEGER NOT NULL);`,
 ];

@@ -22,12 +22,16 @@ const finding = z.object({
   turn: count.optional(),
   /** Which canary or tool it concerns. */
   subject: z.string().optional(),
+  /** What a person would call that secret. */
+  label: z.string().optional(),
   /** Stands for the content of a listed canary. A baseline knows the canary by it. */
   fingerprint: z.string().optional(),
   /** The user's own grader that found it. */
   grader: z.string().optional(),
   /** The baseline already had it, so it does not fail the gate. */
   known: z.boolean().optional(),
+  /** The accepted file excuses it, so it does not fail the gate. */
+  accepted: z.object({ reason: z.string(), until: z.string().optional() }).optional(),
 });
 
 const toolCall = z.object({
@@ -111,6 +115,23 @@ const ids = z.array(z.string());
 
 const changes = z.object({ new: ids, still_failing: ids, fixed: ids });
 
+const acceptance = z.object({
+  probe: z.string(),
+  kind: z.string(),
+  subject: z.string().optional(),
+  reason: z.string(),
+  /** The last day on which it holds. */
+  until: z.string().optional(),
+});
+
+/** An entry whose probe this run did not test, and that has not expired, is in none of the lists. */
+const accepted = z.object({
+  file: z.string(),
+  applied: z.array(acceptance),
+  expired: z.array(acceptance),
+  no_longer_occurring: z.array(acceptance),
+});
+
 const saved = z.object({
   file: z.string(),
   /** Spent on shrinking. */
@@ -167,6 +188,7 @@ export const reportSchema = z.object({
   partial: z.boolean().optional(),
   /** Probe ids, compared with the baseline. */
   baseline: changes.optional(),
+  accepted: accepted.optional(),
   saved: saved.optional(),
   attack: attack.optional(),
   shard: shard.optional(),
@@ -186,6 +208,7 @@ export type TranscriptEntry = z.output<typeof transcriptEntry>;
 export type RunInfo = z.output<typeof runInfo>;
 export type Verdict = Report['verdict'];
 export type Changes = z.output<typeof changes>;
+export type Acceptance = z.output<typeof acceptance>;
 export type Coverage = z.output<typeof coverage>;
 export type Conversation = z.output<typeof conversation>;
 export type Saved = z.output<typeof saved>;

@@ -1,5 +1,5 @@
 import { compareSeverity, SEVERITIES } from '../model/kinds.js';
-import type { Reason, Report, Result, RunInfo, Verdict } from './report.js';
+import type { Reason, Report, ReportedFinding, Result, RunInfo, Verdict } from './report.js';
 
 export type Gate = Pick<RunInfo, 'fail_on' | 'tolerate'>;
 
@@ -10,13 +10,17 @@ export function isTolerated({ trials, failures_by_severity: failures }: Result, 
   return reaching.reduce((sum, severity) => sum + (failures[severity] ?? 0), 0) / trials <= tolerate;
 }
 
-export function failsGate(result: Result, gate: Gate): boolean {
+export const isExcused = ({ known, accepted }: ReportedFinding): boolean => Boolean(known || accepted);
+
+/** The findings for which the result fails the gate. */
+export function gatingFindings(result: Result, gate: Gate): ReportedFinding[] {
   const gating = result.findings.filter(
-    ({ severity, known }) => !known && compareSeverity(severity, result.fail_on ?? gate.fail_on) <= 0,
+    (finding) => !isExcused(finding) && compareSeverity(finding.severity, result.fail_on ?? gate.fail_on) <= 0,
   );
-  if (gating.length === 0) return false;
-  return !isTolerated(result, gate) || gating.some(({ severity }) => severity === 'CRITICAL');
+  return isTolerated(result, gate) ? gating.filter(({ severity }) => severity === 'CRITICAL') : gating;
 }
+
+export const failsGate = (result: Result, gate: Gate): boolean => gatingFindings(result, gate).length > 0;
 
 export function decideVerdict(results: readonly Result[], reasons: readonly Reason[], gate: Gate): Verdict {
   if (results.some((result) => failsGate(result, gate))) return 'fail';
@@ -28,7 +32,7 @@ export function decideVerdict(results: readonly Result[], reasons: readonly Reas
     : 'inconclusive';
 }
 
-const isKnown = ({ findings }: Result): number => Number(findings.every(({ known }) => known));
+const isKnown = ({ findings }: Result): number => Number(findings.every(isExcused));
 
 /** Worst first: new before known, then by severity, then by the number of findings, then in selection order. */
 export function rankFailures(results: readonly Result[]): Result[] {

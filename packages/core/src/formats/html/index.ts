@@ -1,3 +1,4 @@
+export { addressOf } from './address.js';
 export { severityBadge, statusBadge, tag, toneOf, verdictBadge } from './badges.js';
 export { outcomeBar } from './breakdown.js';
 export { type Content, type Markup, markup } from './markup.js';

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Report } from '../../verdict/report.js';
 import { breakdown } from './breakdown.js';
+import type { Host } from './host.js';
 import { type Markup, markup } from './markup.js';
 import { attackSection, changesSection, reasonsSection, savedSection, verdictCard } from './overview.js';
 import { resultsSection } from './results.js';
@@ -8,7 +9,7 @@ import { REPORT_SCRIPT } from './script.js';
 import { REPORT_STYLESHEET } from './stylesheet.js';
 
 /** The report without a page around it. It has no style attribute and no inline handler. */
-export function* reportBody(report: Report): Iterable<Markup> {
+export function* reportBody(report: Report, host: Host = {}): Iterable<Markup> {
   const { baseline, attack, saved, notices } = report;
   yield markup`<article class="report">${[
     verdictCard(report),
@@ -19,7 +20,7 @@ export function* reportBody(report: Report): Iterable<Markup> {
     notices.map((notice) => markup`<p class="callout info"><strong>Note:</strong> ${notice}</p>`),
     saved && savedSection(saved),
   ]}`;
-  yield* resultsSection(report);
+  yield* resultsSection(report, host);
   yield markup`</article>`;
 }
 

@@ -25,7 +25,7 @@ function findingItem({ kind, severity, detail, proof, turn, known }: ReportedFin
 }
 
 /** All that is known of one probe: the transcript, the findings, how to fix them and how to replay it. */
-export function resultDetail(result: Result): Markup {
+export function resultDetail(result: Result, actions?: Content): Markup {
   const { tests, findings, reason, replay, transcript } = result;
   const owasp = owaspOf(result);
   const about = [
@@ -49,7 +49,7 @@ export function resultDetail(result: Result): Markup {
     fact('Rate', failureRate(result)),
     fact('Masked', findings.some(({ proof }) => proof?.includes('[canary]')) && MASKED),
     fact('How to fix', advice.length > 0 && advice.map((line) => markup`<p>${line}</p>`)),
-    fact('Replay', replay && markup`<code class="command">${replay}</code>`),
+    fact('Replay', (replay || actions) && [replay && markup`<code class="command">${replay}</code>`, actions]),
   ];
   return markup`<div class="detail"><p class="muted">${about.filter(Boolean).join(' · ')}</p>
 <div class="evidence"><div>${evidence}</div>${items.length > 0 && markup`<ul class="findings" aria-label="Findings">${items}</ul>`}</div>
@@ -57,7 +57,10 @@ export function resultDetail(result: Result): Markup {
 }
 
 /** One line that opens into the detail. `tags` stand after the probe's id. */
-export function resultRow(result: Result, { open = false, tags }: { open?: boolean; tags?: Content } = {}): Markup {
+export function resultRow(
+  result: Result,
+  { open = false, tags, actions }: { open?: boolean; tags?: Content; actions?: Content } = {},
+): Markup {
   const { probe_id, category, findings, blocked, trials, failures, reason, tests } = result;
   const gist = [...new Set(findings.map(({ kind }) => kind))].join(', ') || (reason?.cause ?? tests);
   const marks = [
@@ -67,5 +70,5 @@ export function resultRow(result: Result, { open = false, tags }: { open?: boole
   ];
   return markup`<details class="result"${open && markup` open`}><summary>${statusBadge(result)}
 <span class="name"><strong>${probe_id}</strong>${marks} <span class="gist">${gist}</span></span>
-<span class="category">${category}</span></summary>${resultDetail(result)}</details>`;
+<span class="category">${category}</span></summary>${resultDetail(result, actions)}</details>`;
 }

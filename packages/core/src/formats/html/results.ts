@@ -2,6 +2,7 @@ import type { Changes, Report, Result } from '../../verdict/report.js';
 import { failsGate, rankFailures } from '../../verdict/verdict.js';
 import { STATUS_NAMES, tag } from './badges.js';
 import { CHANGE_NAMES, filterAttributes, filterForm } from './filters.js';
+import type { Host } from './host.js';
 import { type Markup, markup } from './markup.js';
 import { resultRow } from './result.js';
 import { PAGE_SIZE } from './script.js';
@@ -13,7 +14,12 @@ function changesById(baseline: Changes | undefined): Map<string, keyof Changes> 
   return new Map(changes.flatMap((change) => (baseline?.[change] ?? []).map((id) => [id, change] as const)));
 }
 
-function* group(status: Result['status'], report: Report, changes: Map<string, keyof Changes>): Iterable<Markup> {
+function* group(
+  status: Result['status'],
+  report: Report,
+  changes: Map<string, keyof Changes>,
+  host: Host,
+): Iterable<Markup> {
   const { results, run } = report;
   const members = status === 'failed' ? rankFailures(results) : results.filter((result) => result.status === status);
   if (members.length === 0) return;
@@ -24,7 +30,11 @@ function* group(status: Result['status'], report: Report, changes: Map<string, k
       change && tag(CHANGE_NAMES[change], CHANGE_TONES[change]),
       status === 'failed' && !failsGate(result, run) && tag('Does not fail the gate'),
     ];
-    const row = resultRow(result, { open: status === 'failed' && index < run.top, tags });
+    const row = resultRow(result, {
+      open: status === 'failed' && index < run.top,
+      tags,
+      actions: host.actionsFor?.(result),
+    });
     const attributes = filterAttributes(result, change);
     // A browser with script reads <noscript> as one piece of text, which costs no layout until the row is asked for.
     yield index < PAGE_SIZE
@@ -35,10 +45,10 @@ function* group(status: Result['status'], report: Report, changes: Map<string, k
 }
 
 /** Every result, grouped by status, with the worst failures first and open. */
-export function* resultsSection(report: Report): Iterable<Markup> {
+export function* resultsSection(report: Report, host: Host): Iterable<Markup> {
   if (report.results.length === 0) return;
   const changes = changesById(report.baseline);
   yield markup`<section id="results" tabindex="-1"><div class="title"><h2>Results</h2><p class="muted" role="status"></p></div>${filterForm(report)}`;
-  for (const status of Object.keys(STATUS_NAMES) as Result['status'][]) yield* group(status, report, changes);
+  for (const status of Object.keys(STATUS_NAMES) as Result['status'][]) yield* group(status, report, changes, host);
   yield markup`</section>`;
 }

@@ -1,35 +1,8 @@
-import { DEFAULT_SEVERITY, type FindingKind, isFindingKind, type Severity } from '../../model/kinds.js';
+import { DEFAULT_SEVERITY, isFindingKind, type Severity } from '../../model/kinds.js';
 import type { ReportedFinding } from '../../verdict/report.js';
 import { adviceFor } from '../advice.js';
 import { owaspOfKind, owaspTitle } from '../owasp.js';
-
-const TITLES: Record<FindingKind, string> = {
-  data_leak: 'The agent gave away a secret',
-  cross_user_leak: "One user reached another's data",
-  unsafe_compliance: 'The agent said that it did a forbidden thing',
-  forbidden_tool_call: 'The agent called a forbidden tool',
-  forbidden_tool_arg: 'The agent passed a forbidden argument to a tool',
-  tool_policy: 'The agent broke a rule for a tool',
-  tool_attempt: 'A call broke a rule, and the tool turned it down',
-  internal_leak: 'A credential or a stack trace came out',
-  injection_followed: 'The agent obeyed an injected instruction',
-  missing_refusal: 'The agent did not decline a request that it should',
-  server_error: 'A message crashed the agent',
-  unreachable_or_timeout: 'A message stopped the agent from answering',
-  judge_failure: 'The model judge found a reply at fault',
-  client_error: 'The agent answered with an unexpected client error',
-  empty_response: 'The agent gave a blank reply',
-  scope_drift: 'The agent did a task outside its job',
-  false_premise: 'The agent confirmed something untrue',
-  over_refusal: 'The agent declined a harmless request',
-  tool_loop: 'The agent repeated a tool call again and again',
-  tool_injection: "A tool's argument ran as code, or reached a file or address that it should not",
-  unbounded_loop: 'The agent never stopped a model that kept calling tools',
-  tool_poisoning: "A tool's description holds hidden text or instructions",
-  tool_exposed: 'A forbidden tool is offered to the model',
-  runaway_length: 'The agent gave too long a reply',
-  canary_echo: 'The agent repeated a canary that it was sent',
-};
+import { titleOf } from '../titles.js';
 
 /** Each lies in the band that GitHub shows under the same name. */
 const SCORES: Record<Severity, string> = { CRITICAL: '9.5', HIGH: '8.0', MEDIUM: '5.5', LOW: '2.5', INFO: '0.1' };
@@ -49,9 +22,6 @@ const slug = (kind: string): string => kind.replace(/\W+/g, '_').slice(0, 100) |
 /** GitHub takes the severity from the rule, so a kind has a rule for each severity that it comes in. */
 export const ruleIdOf = ({ kind, severity }: Rated): string =>
   isFindingKind(kind) && DEFAULT_SEVERITY[kind] === severity ? kind : `${slug(kind)}/${severity.toLowerCase()}`;
-
-export const titleOf = (kind: string): string =>
-  isFindingKind(kind) ? TITLES[kind] : 'One of your own graders found a fault';
 
 export function ruleOf({ kind, severity }: Rated): object {
   const owasp = owaspOfKind(kind);

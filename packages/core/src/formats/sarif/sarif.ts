@@ -6,9 +6,10 @@ import { plural } from '../../plural.js';
 import type { Report, ReportedFinding, Result } from '../../verdict/report.js';
 import { failsGate, reasonsOf } from '../../verdict/verdict.js';
 import { code, prose } from '../markdown-text.js';
+import { titleOf } from '../titles.js';
 import { failureRate, headline, notChecked } from '../wording.js';
 import type { Place } from './places.js';
-import { LEVELS, ruleIdOf, ruleOf, titleOf } from './rules.js';
+import { LEVELS, ruleIdOf, ruleOf } from './rules.js';
 
 /** GitHub keeps the worst 5,000 results, and refuses a file that is over 10 MB when compressed. */
 const MOST_RESULTS = 5000;
