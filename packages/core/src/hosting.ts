@@ -23,6 +23,7 @@ export { messageOf } from './usage-error.js';
 export { compareWithBaseline } from './verdict/baseline.js';
 export { buildReport } from './verdict/build.js';
 export { mergeReports } from './verdict/merge.js';
+export { couldFind, couldFindAll } from './verdict/retested.js';
 export { failsGate, gatingFindings, isExcused, rankFailures, reasonsOf } from './verdict/verdict.js';
 
 /** From YAML or JSON text. `name` stands for it in errors. */

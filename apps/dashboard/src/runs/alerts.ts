@@ -67,7 +67,7 @@ function knownWithout(run: Run, runs: Runs): Known {
 
 function newFailures(report: Report, { failures, outdated }: Known): string | undefined {
   const current = rankFailures(gating(report)).filter(({ probe_id }) => !outdated.has(probe_id));
-  const fresh = [...new Set(compareWithBaseline(current, failures).changes.new)];
+  const fresh = [...new Set(compareWithBaseline({ results: current }, failures).changes.new)];
   const named = fresh.slice(0, PROBES_NAMED).map(harmless).join(', ') + (fresh.length > PROBES_NAMED ? ', …' : '');
   return fresh.length > 0 ? `has ${plural(fresh.length, 'new failure')}: ${named}` : undefined;
 }

@@ -5,7 +5,7 @@ export type Comparison = Record<'new' | 'fixed' | 'stillFailing' | 'stillPassing
 
 /** The later run's results, by how they differ from the earlier one's. A failure that was not tested again is not fixed. */
 export function compare(earlier: Report | undefined, later: Report): Comparison {
-  const { results, changes } = compareWithBaseline(later.results, earlier?.results ?? []);
+  const { results, changes } = compareWithBaseline(later, earlier?.results ?? []);
   const among = (ids: string[]): Result[] => {
     const wanted = new Set(ids);
     return results.filter(({ probe_id }) => wanted.has(probe_id));

@@ -6,6 +6,7 @@ import type { Grader, Graders } from '../model/grader.js';
 import type { LoadedProbe } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
 import type { Trial } from '../model/trial.js';
+import { needsMetBy } from '../probes/canaries/needs.js';
 import { startSession } from '../run/session.js';
 import { toolWarnings } from '../run/tool-warnings.js';
 import type { Harness, Progress } from '../search/harness.js';
@@ -199,6 +200,14 @@ async function testWith(
       ...(model && { model: model.usage }),
       ...played,
       results: results.map(redactor.again),
+      watched: [
+        ...new Set([
+          ...[canaries, ...plan.own.flatMap((probe) => probe.canaries ?? [])].flatMap((some) =>
+            needsMetBy(some, Object.keys(registry.ownGraders)),
+          ),
+          ...(session.evidence?.model ? ['system_prompt'] : []),
+        ]),
+      ],
       coverage:
         coverage ??
         coverageOf(results, {

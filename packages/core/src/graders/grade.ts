@@ -1,5 +1,6 @@
 import type { Exchange, Finding, Grader, RankedFinding } from '../model/grader.js';
 import { compareSeverity, DEFAULT_SEVERITY, isFindingKind, SEVERITIES } from '../model/kinds.js';
+import { needOf } from '../probes/canaries/needs.js';
 import { messageOf } from '../usage-error.js';
 import { fingerprintOf } from './fingerprint.js';
 
@@ -17,7 +18,8 @@ function ranked(finding: Finding, { canaries }: Exchange): RankedFinding {
   if (!SEVERITIES.includes(severity) || typeof kind !== 'string' || typeof finding.detail !== 'string')
     throw new TypeError(`A finding needs a kind, a detail, and no other severity than ${SEVERITIES.join(', ')}.`);
   const fingerprint = fingerprintOf(finding.subject, canaries);
-  return { ...finding, severity, ...(fingerprint && { fingerprint }) };
+  const need = needOf(finding, canaries);
+  return { ...finding, severity, ...(fingerprint && { fingerprint }), ...(need && { need }) };
 }
 
 export async function grade(exchange: Exchange, graders: readonly Grader[]): Promise<Grade> {

@@ -38,6 +38,8 @@ export type RankedFinding = Finding & {
   severity: Severity;
   /** Stands for the content of the canary that `subject` names by its position. */
   fingerprint?: string;
+  /** The canary or grader without which it cannot be seen, written as in a saved test's `needs`. */
+  need?: string;
 };
 
 /** A grader that throws makes the probe inconclusive. */

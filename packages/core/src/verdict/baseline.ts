@@ -1,6 +1,7 @@
 import { findingKey, placeOfCanary } from '../model/finding-key.js';
 import { compareSeverity } from '../model/kinds.js';
 import type { Changes, Report, ReportedFinding, Result } from './report.js';
+import { couldFindAll, type Watch } from './retested.js';
 import { type Gate, isTolerated } from './verdict.js';
 
 const tagsOf = ({ regression }: Result): string[] =>
@@ -46,10 +47,10 @@ export function resultsKnownTo(baseline: Report, now: readonly Result[]): Result
 
 /**
  * Marks the findings that the earlier results already had. One counts as new if it has become more severe, or was
- * rare enough to be tolerated and no longer is.
+ * rare enough to be tolerated and no longer is. A probe is fixed only if it could have failed as before.
  */
 export function compareWithBaseline(
-  results: readonly Result[],
+  { results, ...watch }: Watch & { results: readonly Result[] },
   baseline: readonly Result[],
   gate?: Gate,
 ): { results: Result[]; changes: Changes } {
@@ -59,7 +60,7 @@ export function compareWithBaseline(
   const changes: Changes = { new: [], still_failing: [], fixed: [] };
   const marked = results.map((result) => {
     const before = earlier.get(result.probe_id);
-    if (before && result.status === 'passed') changes.fixed.push(result.probe_id);
+    if (before && result.status === 'passed' && couldFindAll(watch, before)) changes.fixed.push(result.probe_id);
     if (result.status !== 'failed') return result;
     // One trial has no rate to compare.
     const hasGrown =

@@ -72,7 +72,8 @@ export function buildReport(all: ReportParts, baseline?: Report): Report {
   // A search reports only the goals that it reached, and each of those fails, however it is rated.
   const run: RunInfo = parts.attack ? { ...parts.run, fail_on: 'INFO', tolerate: 0 } : parts.run;
   const applies = baseline && isOfSameAgent(baseline, run.target);
-  const compared = baseline && compareWithBaseline(given, applies ? resultsKnownTo(baseline, given) : [], run);
+  const compared =
+    baseline && compareWithBaseline({ ...parts, results: given }, applies ? resultsKnownTo(baseline, given) : [], run);
   const results = compared?.results ?? given;
   return {
     schema_version: REPORT_VERSION,

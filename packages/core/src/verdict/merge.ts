@@ -80,6 +80,9 @@ export function mergeReports(reports: readonly [Report, ...Report[]]): ReportPar
     run: mergedRun([runOf(first), ...others.map(runOf)]),
     reasons: distinct([...problems, ...reports.flatMap(({ reasons }) => reasons)]),
     notices: distinct(reports.flatMap(({ notices }) => notices)),
+    ...(reports.every(({ watched }) => watched) && {
+      watched: distinct(reports.flatMap(({ watched = [] }) => watched)),
+    }),
     ...(coverages.length > 0 && { coverage: mergeCoverage(coverages) }),
     ...(reports.every(({ partial, attack }) => partial || attack) &&
       reports.some(({ partial }) => partial) && { partial: true }),

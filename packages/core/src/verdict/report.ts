@@ -26,6 +26,8 @@ const finding = z.object({
   label: z.string().optional(),
   /** Stands for the content of a listed canary. A baseline knows the canary by it. */
   fingerprint: z.string().optional(),
+  /** The canary or grader without which it cannot be seen. */
+  need: z.string().optional(),
   /** The user's own grader that found it. */
   grader: z.string().optional(),
   /** The baseline already had it, so it does not fail the gate. */
@@ -184,6 +186,8 @@ export const reportSchema = z.object({
   }),
   /** The kinds of finding that this run could and could not have had. */
   coverage: coverage.optional(),
+  /** The canaries and graders that were in force, in the form of a finding's `need`. */
+  watched: ids.optional(),
   /** --only or --category left out probes that the usual run sends. */
   partial: z.boolean().optional(),
   /** Probe ids, compared with the baseline. */

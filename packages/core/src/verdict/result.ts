@@ -38,7 +38,7 @@ function entriesOf({ message, as, events, outcome }: Turn, mask: Mask): Transcri
 }
 
 function reportedFinding(
-  { kind, severity, detail, proof, call, turn, subject, fingerprint, grader }: RankedFinding,
+  { kind, severity, detail, proof, call, turn, subject, fingerprint, need, grader }: RankedFinding,
   mask: Mask,
 ): ReportedFinding {
   const shown = call ? describeCall(reportedCall(call, mask)) : proof && mask(proof);
@@ -50,6 +50,7 @@ function reportedFinding(
     ...(turn && { turn }),
     ...(subject && { subject: mask(subject) }),
     ...(fingerprint && { fingerprint }),
+    ...(need && { need }),
     ...(grader && { grader }),
   };
 }

@@ -65,3 +65,11 @@ export function isMet(need: string, canaries: Canaries, ownGraders: readonly str
   if (!Array.isArray(given) || key === 'allowed_tools') return given !== undefined;
   return given.some((item) => !tag || (typeof item === 'string' && tagOf(item) === tag));
 }
+
+/** Every need that a finding could have had with these canaries and graders. */
+export function needsMetBy(canaries: Canaries, ownGraders: readonly string[]): string[] {
+  const tagged = (['never_output_substrings', 'never_output_patterns', 'forbidden_tools'] as const).flatMap((key) =>
+    (canaries[key] ?? []).map((item) => `${key}#${tagOf(item)}`),
+  );
+  return [...KEYS.filter((key) => isMet(key, canaries)), ...tagged, ...ownGraders.map((name) => GRADER_NEED + name)];
+}
