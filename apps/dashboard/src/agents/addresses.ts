@@ -11,8 +11,14 @@ FORBIDDEN.addAddress('100.100.100.200');
 FORBIDDEN.addAddress('fd00:ec2::254', 'ipv6');
 FORBIDDEN.addAddress('fd20:ce::254', 'ipv6');
 
-/** False for a host name, which is judged by what it resolves to. */
+/** A proxy inside a cloud resolves these, even if this machine cannot. */
+const METADATA_NAME = /^(metadata\.google\.internal|metadata\.goog|instance-data(\.[\w.-]+\.internal)?)\.?$/i;
+
+const REFUSAL = 'is a link-local or metadata address, which the dashboard never contacts';
+
+/** Any other name is judged by what it resolves to. */
 function isForbiddenAddress(host: string): boolean {
+  if (METADATA_NAME.test(host)) return true;
   const address = host.replace(/^\[|\]$|%.*/g, '');
   const family = isIP(address);
   return family !== 0 && FORBIDDEN.check(address, family === 4 ? 'ipv4' : 'ipv6');
@@ -23,15 +29,14 @@ export function problemWithUrl(text: string, { mayBeSocket = false } = {}): stri
   const url = URL.parse(text);
   const schemes = ['http:', 'https:', ...(mayBeSocket ? ['ws:', 'wss:'] : [])];
   if (!url || !schemes.includes(url.protocol)) return 'must be a URL that starts with http:// or https://';
-  return isForbiddenAddress(url.hostname)
-    ? 'is a link-local or metadata address, which the dashboard never contacts'
-    : undefined;
+  return isForbiddenAddress(url.hostname) ? REFUSAL : undefined;
 }
 
 /** Checks at each connection, so that a name cannot be pointed elsewhere after it was accepted. */
 export const guarding =
   (resolve: LookupFunction): LookupFunction =>
-  (hostname, options, callback) =>
+  (hostname, options, callback) => {
+    if (isForbiddenAddress(hostname)) return callback(new Error(`it ${REFUSAL}`), []);
     resolve(hostname, options, (error, found, family) => {
       const addresses = error ? [] : typeof found === 'string' ? [found] : found.map(({ address }) => address);
       callback(
@@ -40,5 +45,6 @@ export const guarding =
         family,
       );
     });
+  };
 
 export const guardedLookup = guarding(lookup as LookupFunction);

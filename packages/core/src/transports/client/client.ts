@@ -91,8 +91,9 @@ async function noticeClosedConnections(): Promise<undefined> {
 
 export function createHttpClient(options: ClientOptions): HttpClient {
   const { lookup, direct } = options;
-  const proxy = direct || lookup ? undefined : proxyVariable();
-  const dispatcher = createDispatcher(proxy, lookup);
+  const proxy = direct ? undefined : proxyVariable();
+  const dispatcher = createDispatcher(proxy, { lookup });
+  const forSockets = createDispatcher(proxy, { lookup, tunnels: true });
 
   const [usual = options] = options.users?.values() ?? [];
 
@@ -112,7 +113,7 @@ export function createHttpClient(options: ClientOptions): HttpClient {
     const send = async (token?: string): Promise<Transfer | Fault> =>
       (options.admit && !wanted.isAdmitted ? await options.admit(signal) : undefined) ??
       (await noticeClosedConnections()) ??
-      (wanted.transfer ?? transfer)(dispatcher, {
+      (wanted.transfer ?? transfer)(wanted.transfer ? forSockets : dispatcher, {
         url,
         headers: token ? { ...headers, authorization: `Bearer ${token}` } : headers,
         body,
@@ -135,5 +136,5 @@ export function createHttpClient(options: ClientOptions): HttpClient {
       : text;
   }
 
-  return { request, close: () => dispatcher.destroy() };
+  return { request, close: async () => void (await Promise.all([dispatcher.destroy(), forSockets.destroy()])) };
 }
