@@ -3,11 +3,13 @@ import { type Agents, agentsIn } from './agents.js';
 import type { Database } from './database.js';
 import { type Outbox, outboxIn } from './outbox.js';
 import { type Runs, runsIn } from './runs.js';
+import { type SignIns, signInsIn } from './sign-ins.js';
 
 export interface Store {
   agents: Agents;
   runs: Runs;
   outbox: Outbox;
+  signIns: SignIns;
   transaction: Database['transaction'];
 }
 
@@ -15,5 +17,6 @@ export const storeIn = (database: Database, vault: Vault): Store => ({
   agents: agentsIn(database, vault),
   runs: runsIn(database),
   outbox: outboxIn(database),
+  signIns: signInsIn(database),
   transaction: database.transaction,
 });

@@ -3,15 +3,15 @@ import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { HTTPException } from 'hono/http-exception';
 import { secureHeaders } from 'hono/secure-headers';
-import { type AccessOptions, createAccess } from './access.js';
+import type { AccessOptions } from './access/access.js';
+import { signInRoutes } from './access/sign-in-routes.js';
 import { agentRoutes } from './agent-routes.js';
 import { api } from './api.js';
 import { messagePage } from './pages/layout.js';
-import { loginPage } from './pages/login.js';
 import { SCRIPT } from './pages/script.js';
 import { STYLESHEET } from './pages/stylesheet.js';
 import { runRoutes } from './run-routes.js';
-import { postedForm, type Services } from './services.js';
+import type { Services } from './services.js';
 
 const [NONE, SELF] = [["'none'"], ["'self'"]];
 
@@ -37,7 +37,6 @@ const formLimit = bodyLimit({
 });
 
 export function createApp(services: Services, options: AccessOptions): Hono {
-  const access = createAccess(options);
   return new Hono()
     .use(HEADERS, (context, next) => {
       context.header('cache-control', 'no-store');
@@ -46,21 +45,10 @@ export function createApp(services: Services, options: AccessOptions): Hono {
     .get('/healthz', (context) => context.json({ status: 'ok' }))
     .get('/assets/style.css', (context) => context.body(STYLESHEET, 200, { 'content-type': 'text/css' }))
     .get('/favicon.ico', (context) => context.body(null, 204))
-    .use(access.sameSite)
-    .get('/login', (context) => context.html(loginPage(context.req.query('next') ?? '/')))
-    .post('/login', formLimit, async (context) => {
-      const { token = '', next = '/' } = await postedForm(context);
-      if (!access.signIn(context, token)) return context.html(loginPage(next, 'That is not the token.'), 401);
-      return context.redirect(/^(\/\w+)+(\?[\w=&]*)?$/.test(next) ? next : '/', 303);
-    })
-    .use(access.signedIn)
+    .route('/', signInRoutes(options, formLimit))
     .route('/api', api(services))
     .use(formLimit)
     .get('/assets/script.js', (context) => context.body(SCRIPT, 200, { 'content-type': 'text/javascript' }))
-    .post('/logout', (context) => {
-      access.signOut(context);
-      return context.redirect('/login', 303);
-    })
     .route('/', agentRoutes(services))
     .route('/', runRoutes(services))
     .notFound(() => {

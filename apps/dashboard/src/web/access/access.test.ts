@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { openDashboard, reportWith, TOKEN, UPLOAD_TOKEN } from '../dashboard.fixture.js';
-import { createApp } from './app.js';
+import { openDashboard, reportWith, TOKEN, UPLOAD_TOKEN } from '../../dashboard.fixture.js';
+import { createApp } from '../app.js';
 
 const OPEN = ['GET /healthz', 'GET /login', 'POST /login', 'GET /assets/style.css', 'GET /favicon.ico'];
 
@@ -35,7 +35,12 @@ it('guards every route but the health check and the login', async () => {
   expect(await answers(dashboard, routes, { token: '', headers: { cookie: `gauntlet_session=${TOKEN}` } })).toEqual(
     anonymous,
   );
-  expect(await answers(dashboard, routes, { token: `${TOKEN}x` })).toEqual(all(routes, () => 401));
+  onTestFinished(() => void vi.useRealTimers());
+  for (const route of routes) {
+    // Slowly enough for the limit on wrong tokens.
+    vi.setSystemTime(Date.now() + 60_000);
+    expect(await answers(dashboard, [route], { token: `${TOKEN}x` })).toEqual({ [route]: 401 });
+  }
   expect((await dashboard.request('/healthz', { token: '' })).status).toBe(200);
 });
 
@@ -71,7 +76,12 @@ it('works behind TLS, with a secure cookie', async () => {
 it('goes on after the login only to its own pages', async () => {
   const dashboard = await openDashboard();
   const after = async (next) => (await signIn(dashboard, { next })).headers.get('location');
-  expect(await after('/compare?from=1&to=2')).toBe('/compare?from=1&to=2');
+  for (const next of ['/compare?from=1&to=2', '/runs/7?probe=a%2Fb&q=data+leak#c', '/runs/7/regressions.yaml'])
+    expect(await after(next)).toBe(next);
+  for (const next of ['/.//other.example', '/a/..//other.example', '/\t/other.example', 'javascript:1', ''])
+    expect(await after(next)).toBe('/');
+  const { headers } = await dashboard.request('/api/runs/7/report', { token: '', headers: { accept: 'text/html' } });
+  expect(headers.get('location')).toBe('/login?next=%2Fapi%2Fruns%2F7%2Freport');
   for (const next of ['//other.example', '/\\other.example', 'https://other.example', '/runs\r\nx: y'])
     expect(await after(next)).toBe('/');
 });
