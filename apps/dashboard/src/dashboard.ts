@@ -6,15 +6,18 @@ import { join } from 'node:path';
 import { UsageError } from '@gauntlet/core';
 import { messageOf } from '@gauntlet/core/hosting';
 import { getRequestListener } from '@hono/node-server';
+import { checkProxy } from './agents/outbound.js';
 import { runHere } from './runs/executor.js';
 import { createRunner } from './runs/runner.js';
 import { startDueRuns } from './runs/scheduler.js';
 import { createWebhooks } from './runs/webhook.js';
+import { settleKeyChange } from './secrets/change-key.js';
 import { findSecret, makeSecret, missingKey } from './secrets/keys.js';
 import { createVault } from './secrets/vault.js';
 import { hasSealedSecrets } from './store/agents.js';
 import { openDatabase } from './store/database.js';
 import { storeIn } from './store/store.js';
+import { openSessions } from './web/access/sessions.js';
 import { createApp } from './web/app.js';
 
 const TICK_MS = 500;
@@ -44,6 +47,7 @@ async function start(
   { port, host, data, publicUrl, keepDays, redis, shards }: DashboardOptions,
   later: (cleanup: Cleanup) => void,
 ): Promise<Omit<Dashboard, 'close'>> {
+  await checkProxy();
   // The folder is often inside a checkout, and holds the token and the key.
   if (mkdirSync(data, { recursive: true, mode: 0o700 })) writeFileSync(join(data, '.gitignore'), '*\n');
   const given = findSecret('token', data);
@@ -52,6 +56,7 @@ async function start(
     throw new UsageError('GAUNTLET_DASHBOARD_UPLOAD_TOKEN is the same as the full token. Give it another value.');
   const database = openDatabase(data);
   later(database.close);
+  settleKeyChange(database, data);
   const key = findSecret('key', data);
   if (!key && hasSealedSecrets(database)) throw missingKey();
   const vault = createVault(key ?? makeSecret('key', data));
@@ -70,7 +75,8 @@ async function start(
   });
   later(() => server.close().closeAllConnections());
   const token = given ?? makeSecret('token', data);
-  const app = createApp({ ...store, runner, sendAlerts }, { token, uploadToken, publicUrl });
+  const sessions = openSessions(store.signIns, token, vault);
+  const app = createApp({ ...store, runner, sendAlerts }, { token, uploadToken, publicUrl, sessions });
   // This replaces the global Request, without which the size limit cannot read a chunked body.
   server.on('request', getRequestListener(app.fetch));
 

@@ -5,7 +5,9 @@ import { messageOf } from '@gauntlet/core/hosting';
 import { printable } from '@gauntlet/core/internal';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { z } from 'zod';
+import { checkProxy } from './agents/outbound.js';
 import { type DashboardOptions, startDashboard } from './dashboard.js';
+import { changeKey } from './secrets/change-key.js';
 import { findSecret, missingKey } from './secrets/keys.js';
 import { createVault } from './secrets/vault.js';
 import { backUp } from './store/database.js';
@@ -40,6 +42,7 @@ async function work({ redis, data }: DashboardOptions): Promise<void> {
   const key = findSecret('key', data);
   if (!redis) throw new UsageError("A worker needs --redis, with the dashboard's URL of it.");
   if (!key) throw missingKey();
+  await checkProxy();
   await (await import('./queue/worker.js')).startWorker(redis, createVault(key));
   console.log('The worker is ready.');
   await stopRequested();
@@ -77,6 +80,22 @@ program
   .action((file: string) => {
     backUp(program.opts().data, file);
     console.log(`Wrote ${file}. To restore it you also need the key, which is not in it.`);
+  });
+
+program
+  .command('change-key')
+  .description(
+    'Encrypt all secrets with a new key: GAUNTLET_DASHBOARD_NEW_KEY, or a random one. Stop the dashboard first.',
+  )
+  .action(() => {
+    const { data } = program.opts();
+    const nextStep =
+      changeKey(data) === 'file'
+        ? `It is in ${join(data, 'key')}.`
+        : 'Set GAUNTLET_DASHBOARD_KEY to it before you start the dashboard.';
+    console.log(`All secrets are now encrypted with the new key. ${nextStep}
+Restart every worker with the new key: until then it takes no runs.
+Earlier backups open only with your own copy of the old key. Make a new backup, and keep the new key apart from it.`);
   });
 
 await program.parseAsync().catch((error) => {

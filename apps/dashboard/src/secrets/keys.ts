@@ -3,18 +3,24 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { UsageError } from '@gauntlet/core';
 
-const VARIABLES = { token: 'GAUNTLET_DASHBOARD_TOKEN', key: 'GAUNTLET_DASHBOARD_KEY' };
+const VARIABLES = {
+  token: 'GAUNTLET_DASHBOARD_TOKEN',
+  key: 'GAUNTLET_DASHBOARD_KEY',
+  newKey: 'GAUNTLET_DASHBOARD_NEW_KEY',
+};
 
-type Name = keyof typeof VARIABLES;
+export const secretInVariable = (name: keyof typeof VARIABLES): string | undefined =>
+  process.env[VARIABLES[name]]?.trim() || undefined;
 
-/** From the environment, or else from the data folder. */
-export function findSecret(name: Name, folder: string): string | undefined {
+export function secretInFile(name: string, folder: string): string | undefined {
   const file = join(folder, name);
-  return process.env[VARIABLES[name]]?.trim() || (existsSync(file) && readFileSync(file, 'utf8').trim()) || undefined;
+  return (existsSync(file) && readFileSync(file, 'utf8').trim()) || undefined;
 }
 
-export function makeSecret(name: Name, folder: string): string {
-  const secret = randomBytes(32).toString('base64url');
+export const findSecret = (name: 'token' | 'key', folder: string): string | undefined =>
+  secretInVariable(name) ?? secretInFile(name, folder);
+
+export function makeSecret(name: string, folder: string, secret = randomBytes(32).toString('base64url')): string {
   writeFileSync(join(folder, name), `${secret}\n`, { mode: 0o600, flush: true });
   return secret;
 }

@@ -13,6 +13,8 @@ export interface Database {
   /** Runs any statement, and gives the rows that it returns. */
   query<Row>(sql: string, ...values: Value[]): Row[];
   transaction<Result>(work: () => Result): Result;
+  /** Leaves no trace in the files of what was changed or deleted. */
+  eraseLeftovers(): void;
   close(): void;
 }
 
@@ -28,6 +30,9 @@ function inTransaction<Result>(sqlite: Sqlite.Database, work: () => Result): Res
   }
 }
 
+/** What was removed stays readable in the file's free pages and in its log, until both are written anew. */
+const eraseLeftovers = (sqlite: Sqlite.Database): void => void sqlite.exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)');
+
 function migrate(sqlite: Sqlite.Database, migrations: readonly Migration[]): void {
   const [{ user_version: version = 0 } = {}] = sqlite.prepare('PRAGMA user_version').all() as {
     user_version?: number;
@@ -41,8 +46,7 @@ function migrate(sqlite: Sqlite.Database, migrations: readonly Migration[]): voi
         else step(sqlite);
         sqlite.exec(`PRAGMA user_version = ${index + 1}`);
       });
-  // What a step removed would stay readable in the file's free pages and in its log.
-  if (version > 0 && version < migrations.length) sqlite.exec('VACUUM; PRAGMA wal_checkpoint(TRUNCATE)');
+  if (version > 0 && version < migrations.length) eraseLeftovers(sqlite);
 }
 
 /** Two dashboards on one folder would run every schedule twice. The system releases this lock even after a kill. */
@@ -89,6 +93,7 @@ export function openDatabase(folder: string, migrations: readonly Migration[] = 
       return statement.all(values) as Row[];
     },
     transaction: (work) => inTransaction(sqlite, work),
+    eraseLeftovers: () => eraseLeftovers(sqlite),
     close() {
       // So that a stopped dashboard's database is whole in its one file.
       sqlite.exec('PRAGMA wal_checkpoint(TRUNCATE)');
@@ -97,15 +102,32 @@ export function openDatabase(folder: string, migrations: readonly Migration[] = 
   };
 }
 
+export function existingDatabase(folder: string): string {
+  const file = join(folder, DATABASE_FILE);
+  if (!existsSync(file)) throw new UsageError(`${folder} holds no dashboard. Check --data.`);
+  return file;
+}
+
+/** Or restoring the copy would bring back a sign-in that has been ended since. */
+function forgetSignIns(file: string): void {
+  const copy = new Sqlite(file);
+  try {
+    if (copy.prepare("SELECT 1 FROM sqlite_schema WHERE name = 'sign_ins'").all().length > 0)
+      copy.exec('DELETE FROM sign_ins');
+  } finally {
+    copy.close();
+  }
+}
+
 /** A consistent copy, also while the dashboard is running. */
 export function backUp(folder: string, destination: string): void {
-  const source = join(folder, DATABASE_FILE);
-  if (!existsSync(source)) throw new UsageError(`${folder} holds no dashboard. Check --data.`);
+  const source = existingDatabase(folder);
   if (existsSync(destination)) throw new UsageError(`${destination} already exists. Name a new file.`);
   const sqlite = new Sqlite(source);
   try {
     sqlite.exec('PRAGMA busy_timeout = 5000');
     sqlite.prepare('VACUUM INTO ?').run([createPrivate(destination)]);
+    forgetSignIns(destination);
   } catch (error) {
     if (existsSync(destination)) rmSync(destination);
     throw new UsageError(`Cannot write ${destination}: ${messageOf(error)}`);
