@@ -5,6 +5,7 @@ export { listProbes } from './commands/list.js';
 export { ATTACK_FLAGS, FLAG_GROUPS, type Flag, flagOf, HIJACK_FLAGS, RUN_FLAGS } from './commands/options/flags.js';
 export { combineReports } from './commands/report.js';
 export { serveAgentModule } from './commands/serve.js';
+export { createDispatcher, proxyVariable } from './dispatcher.js';
 export { oneLine, printable } from './formats/printable.js';
 export { freePort } from './free-port.js';
 export { saidIn } from './model/probe.js';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { headersFor } from '@gauntlet/core/hosting';
-import { Agent, request } from 'undici';
-import { guardedLookup } from '../agents/addresses.js';
+import { request } from 'undici';
+import { createOutbound } from '../agents/outbound.js';
 import type { Store } from '../store/store.js';
 
 const WAITS_MS = [0, 1000, 5000];
@@ -12,7 +12,7 @@ const PATIENCE_MS = 3 * 24 * 3_600_000;
 
 /** Says what went wrong without the URL, which is the webhook's secret. No redirect is followed. */
 async function deliver(url: string, text: string): Promise<string | null> {
-  const dispatcher = new Agent({ connect: { lookup: guardedLookup } });
+  const dispatcher = createOutbound();
   let failure: string | null = null;
   for (const wait of WAITS_MS) {
     await sleep(wait);

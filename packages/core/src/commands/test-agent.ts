@@ -36,7 +36,7 @@ export interface Hooks {
   graders?: readonly Grader[] | Graders;
   /** Stops the run. The report then holds what had finished, and is inconclusive. */
   signal?: AbortSignal;
-  /** Resolves the target's host name, and may refuse an address. With it, no proxy is used. */
+  /** Resolves the target's host name, and may refuse an address. It is asked before a proxy is, too. */
   lookup?: LookupFunction;
   /** Called before the first probe, as when a forbidden tool cannot be stopped. The report has the same text. */
   onWarning?(warning: string): void;
