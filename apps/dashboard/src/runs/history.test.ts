@@ -26,7 +26,7 @@ it.each([
 });
 
 it('dates a failure that is older than the runs shown', () => {
-  expect(historiesOf(runsOf('FPFI-FFF'), 2)).toMatchObject([{ failingSince: { id: 3 }, hasRegressed: false }]);
+  expect(historiesOf(runsOf('FPFI-FFF'), 2)).toMatchObject([{ failingSince: { id: 3 }, hasRegressed: true }]);
 });
 
 it('calls a probe flaky that failed some of its trials', () => {
@@ -41,8 +41,9 @@ it('compares two runs, and calls no failure fixed that was not tested again', ()
     group,
     results.map(({ probe_id }) => probe_id),
   ]);
-  expect(Object.fromEntries(ids)).toEqual({
-    new: ['broke', 'worse', 'added'],
+  expect(Object.fromEntries(ids.filter(([, members]) => members.length > 0))).toEqual({
+    new: ['broke', 'worse'],
+    failingFirstTested: ['added'],
     fixed: ['mended'],
     stillFailing: ['same'],
     stillPassing: ['fine'],

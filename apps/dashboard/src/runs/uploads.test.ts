@@ -107,6 +107,7 @@ it('takes a run from the command line, and its saved report again as the same ru
     env: { GAUNTLET_DASHBOARD_TOKEN: UPLOAD_TOKEN },
   });
   expect([code, stdout.includes('upload')]).toEqual([1, false]);
+  expect(stdout).toContain(`under "CI": ${dashboard.url}/runs/1\n`);
   expect((await combineReports([file('r.json')], { upload })).notices.join()).not.toContain('upload');
   expect(await dashboard.runs()).toMatchObject([{ agent: 'CI', verdict: 'fail' }]);
 });
@@ -156,12 +157,4 @@ it('names each cause of a failed upload, and leaves a pass a pass', async () => 
   vi.stubEnv('GAUNTLET_DASHBOARD_TOKEN', '');
   expect(await noticeFor(dashboard.url)).toMatch(/failed.*Set GAUNTLET_DASHBOARD_TOKEN/);
   await expect(run({ target, reveal: true, upload: dashboard.url })).rejects.toThrow('would store secrets');
-});
-
-it('files a partial run apart, so that it is never the latest verdict of the agent', async () => {
-  const dashboard = await openDashboard();
-  await dashboard.upload(reportWith({ a: 'F', b: 'P' }));
-  await dashboard.upload({ ...reportWith({ b: 'P' }), partial: true });
-  const agents = Object.fromEntries((await dashboard.runs()).map(({ verdict, agent }) => [verdict, agent]));
-  expect(agents.pass).toBe(`${agents.fail} (partial runs)`);
 });

@@ -26,45 +26,44 @@ type Upload = z.output<typeof uploadSchema>;
 
 const UNNAMED_RUN = { target: '', duration_ms: 0, seed: 0, fail_on: 'HIGH', tolerate: 0, top: 3 } as const;
 
-const PARTIAL = ' (partial runs)';
-
 const storable = (text: string): string => oneLine(text).slice(0, MAX_NAME_CHARS).toWellFormed();
 
 /** A pass needs both the report's word and its results. One shard alone is none. */
 function reportOf({ verdict, schema_version: _, run, ...parts }: Upload, id: string): Report {
   const whole = buildReport({ ...parts, run: run ?? { ...UNNAMED_RUN, id, started_at: new Date().toISOString() } });
   // Only the reasons are taken: a second merge would keep one of the results that merged runs have for a probe.
-  const merged = { ...mergeReports([whole]), results: whole.results };
+  const merged = { ...parts, run: whole.run, reasons: mergeReports([whole]).reasons };
   const report = buildReport(merged);
   if (report.verdict !== 'pass' || verdict === 'pass') return report;
   const cause = `The report's verdict is "${verdict}", but its results do not show why.`;
   return buildReport({ ...merged, reasons: [{ cause, fix: 'Upload the report as Gauntlet wrote it.' }] });
 }
 
-/** The run goes to the agent with that name or, with none given, with the report's target. A new one is made if need be. */
+const digestOf = (upload: Upload): string => createHash('sha256').update(JSON.stringify(upload)).digest('hex');
+
+/**
+ * The run goes to the agent with that name or, with none given, with the report's target. A new one is made if need be.
+ * `asSent` is the report before credentials were taken out of it, by which the first release knew it.
+ */
 export function storeUpload(
   store: Store,
   uploaded: Upload,
   agentName: string | undefined,
+  asSent = uploaded,
 ): { id: number; isNew: boolean } {
   const { agents, runs, transaction } = store;
-  const digest = createHash('sha256').update(JSON.stringify(uploaded)).digest('hex');
-  const known = runs.withDigest(digest);
-  if (known) return { id: known.id, isNew: false };
-
-  const report = reportOf(uploaded, digest);
-  // A partial run says nothing of the whole agent, so it has a history of its own.
-  const filed = (text: string): string =>
-    report.partial
-      ? storable(text)
-          .slice(0, MAX_NAME_CHARS - PARTIAL.length)
-          .toWellFormed() + PARTIAL
-      : storable(text);
-  const label = filed(report.run.target);
-  const name = filed(storable(agentName ?? '') || report.run.target || 'Unnamed') || 'Unnamed';
+  const bareDigest = digestOf(asSent);
+  const report = reportOf(uploaded, bareDigest);
+  const label = storable(report.run.target);
+  const given = storable(agentName ?? '').trim();
+  const name = given || label || 'Unnamed';
   return transaction(() => {
-    const agent = (agentName ? undefined : agents.withLabel(label)) ?? agents.named(name);
+    const agent = (given ? undefined : agents.withLabel(label)) ?? agents.named(name);
     const agentId = agent?.id ?? agents.add({ name, label, settings: {}, secrets: {}, next_run_at: null });
+    // An upload adds a notice to the report, which does not make it another run.
+    const digest = `${agentId}:${digestOf({ ...uploaded, notices: [] })}`;
+    const known = runs.withDigest(agentId, digest) ?? runs.withDigest(agentId, bareDigest);
+    if (known) return { id: known.id, isNew: false };
     // From a clock that is ahead, it would stand as the latest verdict over every run to come.
     const id = runs.begin(agentId, 'upload', Math.min(Date.parse(report.run.started_at), Date.now()), digest);
     runs.finish(id, report.verdict, report);

@@ -28,7 +28,7 @@ it('brings a database of version 1 up to date, with its secrets and reports', ()
     secrets: { headers: 'X-Key: made-up' },
   });
   expect(store.runs.report(1)).toMatchObject({ verdict: 'fail', results: [{ probe_id: 'a' }] });
-  expect(store.runs.onsets(storeUpload(store, reportWith({ a: 'F' }), 'Store').id).get('a')).toBe(1);
+  expect(store.runs.onsets(storeUpload(store, reportWith({ a: 'F' }), 'Store').id).get('a').run).toBe(1);
 });
 
 it('lets an agent that was stored before there were users have some, and keeps its other secrets', async () => {
@@ -71,7 +71,8 @@ it("deletes old runs only with --keep-days, and never an agent's latest", async 
   async function keptWith(keepDays) {
     const dashboard = await openDashboard({ data, keepDays });
     const runs = await dashboard.runs();
-    expect(await dashboard.text('/agents/1')).toContain(`Failing since <a href="/runs/${keepDays === 30 ? 5 : 1}">`);
+    const since = keepDays === 30 ? '</small> <time datetime="2025-01-01' : ' <a href="/runs/1">';
+    expect(await dashboard.text('/agents/1')).toContain(`Failing since${since}`);
     await dashboard.close();
     return runs.map(({ id }) => id);
   }

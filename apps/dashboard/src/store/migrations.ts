@@ -1,4 +1,5 @@
 import type Sqlite from 'libsql';
+import { reindexRuns } from './reindex.js';
 import { scrubCredentials } from './scrub.js';
 
 export type Migration = string | ((sqlite: Sqlite.Database) => void);
@@ -45,4 +46,5 @@ export const MIGRATIONS: Migration[] = [
   scrubCredentials,
   `ALTER TABLE agents ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;
    CREATE TABLE sign_ins (digest TEXT PRIMARY KEY, ends_at INTEGER NOT NULL);`,
+  reindexRuns,
 ];

@@ -2,7 +2,11 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { type Report, type Result, reportSchema, type Verdict } from '@gauntlet/core';
 import { compareSeverity, headline, reasonsOf } from '@gauntlet/core/hosting';
 import { oneLine } from '@gauntlet/core/internal';
+import { type Cell, cellsOf, reachOf, worstIn } from './cells.js';
 import type { Database } from './database.js';
+import { carryOnsets, type Onsets, parseOnsets } from './onsets.js';
+
+export type { Cell };
 
 export type Outcome = Verdict | 'running' | 'interrupted' | 'cancelled';
 
@@ -16,52 +20,47 @@ export interface Run {
   started_at: number;
   probes: number;
   failed: number;
+  /** It sent only some of the agent's probes. */
+  partial: boolean;
+  /** The severity of its worst finding, excused or not. */
+  worst: Result['severity'];
 }
 
-/** What the grid needs of one result, kept apart so that it need not unpack reports. */
-export type Cell = [probeId: string, status: Result['status'], severity: Result['severity'], isFlaky: boolean];
+/** What is known of an agent now. */
+export interface Standing {
+  /** The latest run of all probes that has ended, unless someone stopped it. */
+  verdict?: Run;
+  /** The worst run that found failures without being a verdict, since the agent last passed or failed. */
+  warning?: Run;
+}
 
 export interface Runs {
   get(id: number): Run | undefined;
-  withDigest(digest: string): Run | undefined;
+  withDigest(agentId: number, digest: string): Run | undefined;
   /** Newest first. */
   page(limit: number, offset: number, agentId?: number): Run[];
+  standing(agentId: number): Standing;
+  /** Newest first, without the partial runs that did not fail. */
+  trend(agentId: number, limit: number): Run[];
   /** The same agent's latest earlier run with one of these outcomes. */
   before(run: Run, outcomes: readonly Outcome[]): Run | undefined;
   running(agentId: number): Run | undefined;
   report(id: number): Report | undefined;
   cells(id: number): Cell[];
-  /** For each probe that was failing as of this run, the id of the run in which that began. */
-  onsets(id: number): Map<string, number>;
+  /** The failures that were open as of this run. */
+  onsets(id: number): Onsets;
+  /** Those that are open now. */
+  latestOnsets(agentId: number): Onsets;
   begin(agentId: number, source: Run['source'], startedAt: number, digest?: string): number;
   finish(id: number, outcome: Outcome, ending: Report | string): void;
   /** Runs that a crash left open. */
   unfinished(): Run[];
-  /** Each agent's latest verdict stays, however old, and so does its latest pass or failure, which alerts compare with. */
+  /** The runs of each agent's standing stay, however old, and so do those that alerts and onsets go on from. */
   removeOlderThan(time: number): void;
 }
 
 const NEWEST_FIRST = 'ORDER BY started_at DESC, runs.id DESC';
-
-const cellOf = ({ probe_id, status, severity, trials = 1, failures = 0 }: Result): Cell => [
-  probe_id,
-  status,
-  severity,
-  failures > 0 && failures < trials,
-];
-
-const WORST_FIRST = ['failed', 'inconclusive', 'passed', 'not_exercised'];
-
-/** One a probe. Where merged runs have several results for it, the worst stands. */
-function cellsOf(results: readonly Result[]): Cell[] {
-  const worstLast = results.toSorted(
-    (a, b) =>
-      WORST_FIRST.indexOf(b.status) - WORST_FIRST.indexOf(a.status) ||
-      compareSeverity(b.severity ?? 'INFO', a.severity ?? 'INFO'),
-  );
-  const inOrder = new Map([...results, ...worstLast].map((result) => [result.probe_id, result]));
-  return [...inOrder.values()].map(cellOf);
-}
+const DECIDED = "NOT partial AND outcome IN ('pass', 'fail')";
 
 /** A list has no room for the report, so the line says why a run proves nothing. */
 function lineOf(report: Report): string {
@@ -71,35 +70,42 @@ function lineOf(report: Report): string {
 
 export function runsIn({ query }: Database): Runs {
   const select = (clause: string, ...values: (string | number)[]): Run[] =>
-    query(
-      `SELECT runs.id, agent_id, name AS agent_name, source, outcome, headline, started_at, probes, failed FROM runs CROSS JOIN agents ON agents.id = agent_id ${clause}`,
+    query<Run>(
+      `SELECT runs.id, agent_id, name AS agent_name, source, outcome, headline, started_at, probes, failed, partial, worst FROM runs CROSS JOIN agents ON agents.id = agent_id ${clause}`,
       ...values,
-    );
+    ).map((run) => ({ ...run, partial: Boolean(run.partial) }));
+  const latest = (agentId: number, condition: string): Run | undefined =>
+    select(`WHERE agent_id = ? AND ${condition} ${NEWEST_FIRST} LIMIT 1`, agentId)[0];
   const onsets: Runs['onsets'] = (id) =>
-    new Map(
-      JSON.parse(query<{ onsets: string }>('SELECT onsets FROM reports WHERE run_id = ?', id)[0]?.onsets ?? '[]'),
-    );
+    parseOnsets(query<{ onsets: string }>('SELECT onsets FROM reports WHERE run_id = ?', id)[0]?.onsets);
 
-  /** Carried from run to run, so that an old failure is dated without a walk through the history. */
-  function onsetsAfter({ id, agent_id, started_at }: Run, cells: readonly Cell[]): Map<string, number> {
-    const [previous] = select(
-      `WHERE agent_id = ? AND (started_at, runs.id) < (?, ?) AND probes > 0 ${NEWEST_FIRST} LIMIT 1`,
-      agent_id,
-      started_at,
-      id,
-    );
-    const began = onsets(previous?.id ?? 0);
-    for (const [probe_id, status] of cells) {
-      if (status === 'passed') began.delete(probe_id);
-      if (status === 'failed' && !began.has(probe_id)) began.set(probe_id, id);
-    }
-    return began;
+  function standing(agentId: number): Standing {
+    const verdict = latest(agentId, "NOT partial AND outcome NOT IN ('running', 'cancelled')");
+    if (verdict?.outcome === 'fail') return { verdict };
+    const decided = verdict?.outcome === 'pass' ? verdict : latest(agentId, DECIDED);
+    const [warning] = select(
+      `WHERE agent_id = ? AND (started_at, runs.id) > (?, ?) AND worst IS NOT NULL ${NEWEST_FIRST}`,
+      agentId,
+      decided?.started_at ?? Number.MIN_SAFE_INTEGER,
+      decided?.id ?? 0,
+    )
+      .filter(({ outcome, worst }) => outcome !== 'pass' || (worst === 'CRITICAL' && decided?.worst !== worst))
+      .sort((a, b) => compareSeverity(a.worst ?? 'INFO', b.worst ?? 'INFO'));
+    return { verdict, warning };
   }
 
   return {
     onsets,
+    standing,
+    latestOnsets: (agentId) => onsets(latest(agentId, 'probes > 0')?.id ?? 0),
+    trend: (agentId, limit) =>
+      select(
+        `WHERE agent_id = ? AND (NOT partial OR (failed > 0 AND outcome != 'pass')) ${NEWEST_FIRST} LIMIT ?`,
+        agentId,
+        limit,
+      ),
     get: (id) => select('WHERE runs.id = ?', id)[0],
-    withDigest: (digest) => select('WHERE digest = ?', digest)[0],
+    withDigest: (agentId, digest) => select('WHERE digest = ? AND agent_id = ?', digest, agentId)[0],
     page: (limit, offset, agentId) =>
       agentId === undefined
         ? select(`${NEWEST_FIRST} LIMIT ? OFFSET ?`, limit, offset)
@@ -137,29 +143,35 @@ export function runsIn({ query }: Database): Runs {
         .slice(0, 500)
         .toWellFormed();
       const [run] = query<Run>(
-        'UPDATE runs SET outcome = ?, headline = ?, probes = ?, failed = ? WHERE id = ? RETURNING *',
+        'UPDATE runs SET outcome = ?, headline = ?, probes = ?, failed = ?, partial = ?, worst = ? WHERE id = ? RETURNING *',
         outcome,
         line,
         probes_run,
         probes_failed,
+        Number(report?.partial ?? 0),
+        report ? worstIn(report) : null,
         id,
       );
-      const cells = cellsOf(report?.results ?? []);
-      if (report && run)
-        query(
-          'INSERT INTO reports VALUES (?, ?, ?, ?)',
-          id,
-          JSON.stringify(cells),
-          JSON.stringify([...onsetsAfter(run, cells)]),
-          gzipSync(JSON.stringify(report)),
-        );
+      if (!report || !run) return;
+      query(
+        "INSERT INTO reports (run_id, cells, reach, onsets, gzipped) VALUES (?, ?, ?, '[]', ?)",
+        id,
+        JSON.stringify(cellsOf(report.results)),
+        JSON.stringify(reachOf(report, outcome)),
+        gzipSync(JSON.stringify(report)),
+      );
+      carryOnsets(query, run);
     },
-    removeOlderThan: (time) =>
-      void query(
-        `DELETE FROM runs WHERE stored_at < ? AND outcome != 'running' AND id NOT IN (
-           SELECT first_value(id) OVER (PARTITION BY agent_id ${NEWEST_FIRST}) FROM runs WHERE outcome NOT IN ('running', 'cancelled')
-           UNION SELECT first_value(id) OVER (PARTITION BY agent_id ${NEWEST_FIRST}) FROM runs WHERE outcome IN ('pass', 'fail'))`,
+    removeOlderThan(time) {
+      const kept = query<{ id: number }>('SELECT id FROM agents').flatMap(({ id }) => [
+        ...Object.values(standing(id)),
+        ...[DECIDED, "outcome IN ('pass', 'fail')", 'probes > 0'].map((condition) => latest(id, condition)),
+      ]);
+      query(
+        "DELETE FROM runs WHERE stored_at < ? AND outcome != 'running' AND id NOT IN (SELECT value FROM json_each(?))",
         time,
-      ),
+        JSON.stringify(kept.flatMap((run) => run?.id ?? [])),
+      );
+    },
   };
 }

@@ -4,12 +4,13 @@ import { expect, it } from 'vitest';
 import { openDashboard, reportWith } from '../dashboard.fixture.js';
 import { storeUpload } from '../runs/uploads.js';
 import { MIGRATIONS } from './migrations.js';
+import { scrubCredentials } from './scrub.js';
 import { openStore } from './store.fixture.js';
 
 const HEX = '9f86d081884c7d659a2feaa0c55ad015';
 
 it('takes stored tokens out of the database, and keeps every agent and run', async () => {
-  const old = openStore(undefined, MIGRATIONS.slice(0, 1));
+  const old = openStore();
   for (const path of [`/${HEX}/chat`, `/ab${HEX}/chat`, `/chat?${HEX}=`, '/chat']) {
     const report = reportWith({ a: 'F', b: 'P' });
     report.run.target = `https://a.test${path}`;
@@ -19,7 +20,7 @@ it('takes stored tokens out of the database, and keeps every agent and run', asy
   }
   old.close();
 
-  const store = openStore(old.folder);
+  const store = openStore(old.folder, [...MIGRATIONS, scrubCredentials]);
   expect(store.query('SELECT name FROM agents ORDER BY id').map(({ name }) => name.slice(14))).toEqual([
     '/[credential]/chat',
     '/[credential]/chat (2)',
@@ -33,6 +34,7 @@ it('takes stored tokens out of the database, and keeps every agent and run', asy
     });
     expect(JSON.stringify(store.runs.report(id))).not.toContain(HEX);
   }
+  store.query(`PRAGMA user_version = ${MIGRATIONS.length}`);
   store.close();
   expect(readFileSync(join(old.folder, 'gauntlet.db'), 'latin1')).not.toContain(HEX);
   const dashboard = await openDashboard({ data: old.folder });

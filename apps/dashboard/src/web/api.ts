@@ -20,7 +20,7 @@ function shown({ agent_name: agent, started_at, ...run }: Run): object {
   return { ...run, agent, verdict, started_at: new Date(started_at) };
 }
 
-export function api(services: Services): Hono {
+export function api(services: Services, publicUrl = ''): Hono {
   const { runs, runner, sendAlerts } = services;
   return new Hono()
     .get('/runs', (context) => {
@@ -36,9 +36,10 @@ export function api(services: Services): Hono {
           { error: `This is not a JSON report of gauntlet run: ${issue?.path.join('.') || 'body'}: ${issue?.message}` },
           400,
         );
-      const { id, isNew } = storeUpload(services, scrubbedReport(report), context.req.query('agent'));
+      const { id, isNew } = storeUpload(services, scrubbedReport(report), context.req.query('agent'), report);
       if (isNew) sendAlerts();
-      return context.json({ id }, isNew ? 201 : 200);
+      const url = `${publicUrl.replace(/\/+$/, '')}/runs/${id}`;
+      return context.json({ id, agent: runs.get(id)?.agent_name, url }, isNew ? 201 : 200);
     })
     .get('/runs/:id', (context) => {
       const run = found(context.req.param('id'), runs.get);
