@@ -1,67 +1,72 @@
 import { plural } from '@gauntlet/core/hosting';
 import { type Content, type Markup, markup } from '@gauntlet/core/html';
 import { nextRuns } from '../../agents/schedule.js';
+import type { Overview, Regression } from '../../runs/history.js';
 import type { Agent } from '../../store/agents.js';
 import type { Run } from '../../store/runs.js';
 import type { Page } from '../services.js';
 import { type History, probeGrid } from './grid.js';
 import { layout } from './layout.js';
-import { heading, latestVerdict, outcomeBadge, problem, progressCard, runLink, timeOf, timeText } from './parts.js';
+import { heading, outcomeText, problem, progressCard, runLink } from './parts.js';
 import { runList } from './runs.js';
+import { standingOf } from './standing.js';
+import { timeOf } from './time.js';
 import { trendChart } from './trend.js';
+
+const REGRESSIONS_SHOWN = 5;
 
 export interface AgentView {
   agent: Agent;
   page: Page<Run>;
   history: History;
-  /** Newest first, whatever the page. */
-  recent: Run[];
-  running: Run | undefined;
+  /** These two are as of now, whatever the page. */
+  overview: Overview;
+  regressions: Regression[];
 }
 
-function latestCard(recent: Run[]): Markup {
-  const latest = latestVerdict(recent);
-  const verdict =
-    latest &&
-    markup`<p>${outcomeBadge(latest)} ${latest.headline}</p><p class="muted">${runLink(latest)}, ${timeOf(latest.started_at)}</p>`;
-  return markup`<section class="card stack"><h2>Latest verdict</h2>${verdict ?? markup`<p class="muted">None yet.</p>`}</section>`;
-}
-
-function scheduleCard({ id, settings }: Agent): Markup {
-  const times = nextRuns(settings, 3, Date.now()).map((time) => markup`<li>${timeText(time, settings.timezone)}</li>`);
+function scheduleCard({ id, settings }: Agent, zone: string): Markup {
+  const times = nextRuns(settings, 3, Date.now()).map((time) => markup`<li>${timeOf(time, zone)}</li>`);
   const body = settings.cron
     ? markup`<p><code>${settings.cron}</code> runs next at:</p><ul class="times">${times}</ul>`
     : markup`<p class="muted">None. <a href="/agents/${id}/edit">Add one</a>.</p>`;
   return markup`<section class="card stack"><h2>Schedule</h2>${body}</section>`;
 }
 
-/** Names the latest run in which probes that had passed began to fail. */
-function regressions({ columns, probes }: History): Content {
-  const start = probes.find(({ hasRegressed }) => hasRegressed)?.failingSince;
-  const earlier =
-    start &&
-    columns.slice(0, columns.indexOf(start)).findLast(({ outcome }) => outcome === 'pass' || outcome === 'fail');
-  if (!start || !earlier) return undefined;
-  const count = probes.filter(({ hasRegressed, failingSince }) => hasRegressed && failingSince === start).length;
-  return markup`<p class="callout fail"><strong>${plural(count, 'probe')} regressed</strong> in ${runLink(start)}, ${timeOf(start.started_at)}. <a href="/compare?from=${earlier.id}&amp;to=${start.id}">See what changed</a>.</p>`;
+function regressionLine({ since, probes, passedIn }: Regression, zone: string): Markup {
+  const where = since.isStored ? markup`in ${runLink(since)},` : 'on';
+  const comparison =
+    since.isStored && passedIn && markup` <a href="/compare?from=${passedIn}&amp;to=${since.id}">See what changed</a>.`;
+  return markup`<p><strong>${plural(probes, 'probe')} regressed</strong> ${where} ${timeOf(since.at, zone)}.${comparison}</p>`;
+}
+
+function regressionsCallout(regressions: Regression[], zone: string): Content {
+  const lines = regressions.slice(0, REGRESSIONS_SHOWN).map((regression) => regressionLine(regression, zone));
+  const earlier = regressions.slice(REGRESSIONS_SHOWN).reduce((sum, { probes }) => sum + probes, 0);
+  const rest = earlier > 0 && markup`<p>${plural(earlier, 'more probe')} regressed before that.</p>`;
+  return lines.length > 0 && markup`<div class="callout fail">${lines}${rest}</div>`;
 }
 
 function compareForm({ columns }: History): Content {
+  const whole = columns.filter(({ partial }) => !partial);
+  const [earlier, later] = (whole.length > 1 ? whole : columns).slice(-2);
   const choice = (name: string, label: string, chosen: Run | undefined): Markup =>
-    markup`<select name="${name}" aria-label="${label}">${columns.toReversed().map((run) => markup`<option value="${run.id}" ${run === chosen && 'selected'}>Run ${run.id}: ${run.outcome}</option>`)}</select>`;
+    markup`<select name="${name}" aria-label="${label}" data-key="${name}">${columns.toReversed().map((run) => markup`<option value="${run.id}" data-key="${run.id}" ${run === chosen && 'selected'}>Run ${run.id}: ${outcomeText(run)}</option>`)}</select>`;
   return (
-    columns.length > 1 &&
-    markup`<form class="actions" action="/compare">${choice('from', 'Earlier run', columns.at(-2))}${choice('to', 'Later run', columns.at(-1))}<button>Compare</button></form>`
+    later &&
+    markup`<form class="actions" action="/compare">${choice('from', 'Earlier run', earlier)}${choice('to', 'Later run', later)}<button>Compare</button></form>`
   );
 }
 
-export function agentPage({ agent, page, history, recent, running }: AgentView): Markup {
-  const { id, name, label, secrets, webhook_error } = agent;
+/** All its times are in the zone of its schedule. */
+export function agentPage({ agent, page, history, overview, regressions }: AgentView): Markup {
+  const { id, name, label, settings, secrets, webhook_error } = agent;
+  const { running, trend } = overview;
+  const zone = (settings.cron && settings.timezone) || 'UTC';
   const runNow =
     secrets.target &&
     !running &&
     markup`<form method="post" action="/agents/${id}/run"><button class="primary">Run now</button></form>`;
-  return layout(name, [
+  const content = [
     heading(name, label !== name && label, [markup`<a class="button" href="/agents/${id}/edit">Edit</a>`, runNow]),
     running && progressCard(running),
     problem(
@@ -70,9 +75,10 @@ export function agentPage({ agent, page, history, recent, running }: AgentView):
     secrets.target &&
       !secrets.canaries &&
       markup`<p class="callout info">This agent has no canaries, so no forbidden tool and no leak of its own secrets can be found. <a href="/agents/${id}/edit">Add some</a>.</p>`,
-    page.number === 1 && regressions(history),
-    markup`<div class="columns three">${latestCard(recent)}<section class="card stack"><h2>Failed probes, by run</h2>${trendChart(recent)}</section>${scheduleCard(agent)}</div>`,
-    probeGrid(history),
-    markup`<section class="stack"><div class="heading"><h2>Runs</h2>${compareForm(history)}</div>${runList(page)}</section>`,
-  ]);
+    regressionsCallout(regressions, zone),
+    markup`<div class="columns three"><section class="card stack"><h2>Latest verdict</h2>${standingOf(overview, zone)}</section><section class="card stack"><h2>Failed probes, by run</h2>${trendChart(trend, zone)}</section>${scheduleCard(agent, zone)}</div>`,
+    probeGrid(history, zone),
+    markup`<section class="stack" data-key="runs"><div class="heading"><h2>Runs</h2>${compareForm(history)}</div>${runList(page, { zone })}</section>`,
+  ];
+  return layout(name, content, { isLive: true });
 }

@@ -1,6 +1,7 @@
-import { type Content, type Markup, markup, verdictBadge } from '@gauntlet/core/html';
+import { type Content, type Markup, markup, tag } from '@gauntlet/core/html';
 import type { Outcome, Run } from '../../store/runs.js';
 import type { Page } from '../services.js';
+import { timeText } from './time.js';
 
 const TONES: Record<Outcome, string> = {
   pass: 'pass',
@@ -11,27 +12,32 @@ const TONES: Record<Outcome, string> = {
   running: 'low',
 };
 
-export const toneOfRun = ({ outcome }: Run): string => TONES[outcome];
+/** A baseline, an accepted file or a lenient gate can let a run pass with such findings. */
+const hasGraveFindings = ({ worst }: Run): boolean => worst === 'CRITICAL' || worst === 'HIGH';
 
-export const outcomeBadge = ({ outcome }: Run): Markup =>
-  outcome === 'pass' || outcome === 'fail'
-    ? verdictBadge(outcome)
-    : markup`<span class="badge ${TONES[outcome]}">${outcome}</span>`;
-
-export function timeText(time: number | Date, timeZone = 'UTC'): string {
-  // Swedish dates are written as in ISO 8601.
-  return `${new Date(time).toLocaleString('sv', { timeZone, dateStyle: 'short', timeStyle: 'short' })} ${timeZone}`;
+/** Green is only for a pass of all probes with nothing grave in it. */
+export function toneOfRun(run: Run): string {
+  if (hasGraveFindings(run)) return run.outcome === 'pass' ? 'medium' : 'fail';
+  return run.partial && run.outcome === 'pass' ? 'info' : TONES[run.outcome];
 }
 
-export const utcText = (time: number): string => `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
+/** What the outcome alone would hide. */
+const caveatsOf = (run: Run): string[] => [
+  ...(run.partial ? ['partial run'] : []),
+  ...(run.outcome !== 'fail' && hasGraveFindings(run) ? [`with ${run.worst} findings`] : []),
+];
 
-export const timeOf = (time: number): Markup => markup`<time>${utcText(time)}</time>`;
+export const outcomeText = (run: Run): string => [run.outcome, ...caveatsOf(run)].join(', ');
 
-/** A run that is under way, or that someone stopped, leaves the verdict as it was. */
-export const latestVerdict = (newestFirst: readonly Run[]): Run | undefined =>
-  newestFirst.find(({ outcome }) => outcome !== 'running' && outcome !== 'cancelled');
+export function outcomeBadge(run: Run): Markup {
+  const tone = run.outcome === 'pass' ? toneOfRun(run) : TONES[run.outcome];
+  const tags = caveatsOf(run).map((caveat) => tag(caveat, hasGraveFindings(run) ? 'fail' : ''));
+  return markup`<span class="badge ${tone}">${run.outcome}</span>${tags}`;
+}
 
-export const runLink = (run: Run): Markup => markup`<a href="/runs/${run.id}">Run ${run.id}</a>`;
+export const utcText = (time: number): string => timeText(time);
+
+export const runLink = (run: Pick<Run, 'id'>): Markup => markup`<a href="/runs/${run.id}">Run ${run.id}</a>`;
 
 export const problem = (text: string | null | undefined): Content =>
   text && markup`<p class="callout fail text" role="alert">${text}</p>`;
@@ -47,7 +53,7 @@ export function pager({ number, hasMore }: Page<unknown>, [back, forward]: [stri
   );
 }
 
-/** The script keeps it up to date, and reloads the page when the run has ended. */
+/** The script keeps it up to date, and renews the page when the run has ended. */
 export const progressCard = (run: Run): Markup =>
   markup`<div class="card running" data-run="${run.id}">${outcomeBadge(run)}<progress aria-label="Progress"></progress><span role="status">Starting…</span>
 <form method="post" action="/runs/${run.id}/cancel"><button>Cancel</button></form></div>`;

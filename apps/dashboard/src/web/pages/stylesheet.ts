@@ -11,7 +11,7 @@ export const STYLESHEET = `${REPORT_STYLESHEET}
 ul.stack, .times, .run-list { list-style: none; }
 .card.stack { gap: 8px; align-content: start; }
 .card p > .badge { margin-right: 4px; }
-time { white-space: nowrap; }
+time { display: inline-block; }
 .card > h2 { font-size: 15px; }
 .heading, .actions, .running { display: flex; flex-wrap: wrap; align-items: center; gap: 8px 12px; }
 .heading { justify-content: space-between; }
@@ -44,7 +44,7 @@ textarea { padding: 8px 10px; border: 1px solid var(--line); border-radius: 6px;
 .grid tr + tr { border-top: 1px solid var(--line); }
 .grid th:first-child { position: sticky; left: 0; min-width: 170px; width: 100%; padding: 3px 12px 3px 16px; background: var(--card); }
 .grid th .badge { margin-right: 6px; }
-.grid th small { float: right; margin-left: 12px; line-height: 21px; }
+.since { float: right; margin-left: 12px; color: var(--muted); font-size: 12px; font-weight: 400; line-height: 21px; }
 .grid td, .grid th + th { padding: 3px 2px; text-align: center; white-space: nowrap; }
 .grid thead a { color: var(--tone); font-weight: 700; }
 .cell { display: block; min-width: 26px; border-radius: 4px; background: var(--tone); color: var(--card); font-size: 12px; line-height: 22px; }
@@ -52,11 +52,14 @@ textarea { padding: 8px 10px; border: 1px solid var(--line); border-radius: 6px;
 .run-list li { display: flex; flex-wrap: wrap; align-items: baseline; gap: 2px 12px; padding: 9px 16px; }
 .run-list li + li { border-top: 1px solid var(--line); }
 .run-list .badge { min-width: 104px; }
+.actions select { max-width: 100%; }
+.stale { position: fixed; inset: auto 0 0; z-index: 1; padding: 10px 16px; border-top: 2px solid var(--unsure); background: var(--card); text-align: center; }
 .what { flex: 1 1 260px; }
 @media (max-width: 760px) {
   .top nav { padding: 0 12px; }
   .agent { grid-template-columns: minmax(0, 1fr); }
   .grid th .badge { display: none; }
-  .grid th small { display: block; float: none; margin: 0; }
+  .since { display: block; float: none; margin: 0; line-height: 17px; }
+  .cell { min-width: 30px; line-height: 30px; }
 }
 `;
