@@ -1,7 +1,7 @@
 import { UsageError } from '@gauntlet/core';
 import { type Context, Hono } from 'hono';
 import { draftOf } from '../agents/form.js';
-import { probeHistories } from '../runs/history.js';
+import { overviewOf, probeHistories, regressionsOf } from '../runs/history.js';
 import type { Agent } from '../store/agents.js';
 import { agentPage } from './pages/agent.js';
 import { agentFormPage } from './pages/agent-form.js';
@@ -10,7 +10,6 @@ import { found, pageOf, postedForm, type Services } from './services.js';
 
 const AGENTS_PER_PAGE = 25;
 const RUNS_PER_PAGE = 20;
-const RUNS_IN_TREND = 30;
 
 export function agentRoutes({ agents, runs, runner, sendAlerts }: Services): Hono {
   const agentOf = (context: Context): Agent => found(context.req.param('id'), agents.get);
@@ -33,9 +32,7 @@ export function agentRoutes({ agents, runs, runner, sendAlerts }: Services): Hon
 
   return new Hono()
     .get('/', (context) =>
-      context.html(
-        agentsPage(pageOf(context, AGENTS_PER_PAGE, agents.page), ({ id }) => runs.page(RUNS_IN_TREND, 0, id)),
-      ),
+      context.html(agentsPage(pageOf(context, AGENTS_PER_PAGE, agents.page), ({ id }) => overviewOf(id, runs))),
     )
     .get('/agents/new', (context) => context.html(agentFormPage({})))
     .post('/agents', (context) => save(context))
@@ -49,8 +46,8 @@ export function agentRoutes({ agents, runs, runner, sendAlerts }: Services): Hon
           agent,
           page,
           history,
-          recent: runs.page(RUNS_IN_TREND, 0, agent.id),
-          running: runs.running(agent.id),
+          overview: overviewOf(agent.id, runs),
+          regressions: regressionsOf(agent.id, runs),
         }),
       );
     })

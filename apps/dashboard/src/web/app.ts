@@ -46,7 +46,7 @@ export function createApp(services: Services, options: AccessOptions): Hono {
     .get('/assets/style.css', (context) => context.body(STYLESHEET, 200, { 'content-type': 'text/css' }))
     .get('/favicon.ico', (context) => context.body(null, 204))
     .route('/', signInRoutes(options, formLimit))
-    .route('/api', api(services))
+    .route('/api', api(services, options.publicUrl))
     .use(formLimit)
     .get('/assets/script.js', (context) => context.body(SCRIPT, 200, { 'content-type': 'text/javascript' }))
     .route('/', agentRoutes(services))
