@@ -26,11 +26,11 @@ async function webhookFor(name, answer = () => 'ok', login = '') {
 
 // Each word is a run, and each letter a probe of it. A dash is a probe that was not sent.
 it.each([
-  ['a new failure, once', 'PP PP FP FP FF', ['', '', 'new failure: `p0`', '', 'new failure: `p1`']],
-  ['a first run that fails', 'FF', ['2 new failures']],
+  ['a new failure, once', 'PP PP FP FP FF', ['', '', '1 proof: `p0`', '', 'of which 1 new: `p1`']],
+  ['a first run that fails', 'FF', ['new failures, from 1 problem']],
   ['a recovery, once', 'FF FP PP PP', ['new failure', '', 'recovered', '']],
   ['an outage, once, and its end', 'P I I P', ['', 'could not be tested', '', 'recovered']],
-  ['no old failure after an outage', 'F I F', ['new failure', 'could not be tested', '']],
+  ['a failure that outlasts an outage', 'F I F F', ['new failure', 'could not be tested', 'still failing', '']],
   ['a finding only once it fails the gate', 'P L F', ['', '', 'new failure']],
   ['no recovery that left the failure out', 'FP -P FP PP', ['new failure', '', '', 'recovered']],
   ['a recovery after a run of other probes', 'FP -P PP', ['new failure', '', 'recovered']],
@@ -83,10 +83,24 @@ it('gives an alert up after three days', async () => {
   vi.setSystemTime(Date.now() + 4 * 24 * 3_600_000);
   onTestFinished(() => void vi.useRealTimers());
   await after(reportWith({ a: 'P' }));
-  expect(store.outbox.oldest(1).text).toContain('recovered');
+  expect(store.outbox.oldest(1).lines[0].text).toContain('recovered');
 });
 
-it('links to the run, quotes no reply, and cannot mention anyone', async () => {
+it('tells the state again if the last alert was given up', async () => {
+  let status = 404;
+  const { after, store } = await webhookFor('Store', (_, response) => send(response, status, ''));
+  await after(reportWith({ a: 'F' }));
+  vi.setSystemTime(Date.now() + 4 * 24 * 3_600_000);
+  onTestFinished(() => void vi.useRealTimers());
+  await after(reportWith({ a: 'F' }));
+  expect(store.outbox.oldest(1)).toBeUndefined();
+  status = 200;
+  expect(await after(reportWith({ a: 'F' }))).toMatchObject([
+    { body: { text: expect.stringContaining('still failing') } },
+  ]);
+});
+
+it('links to the finding and the run, quotes no reply, and cannot mention anyone', async () => {
   const hostile = '`<!channel> <@U123> @everyone &lt;!here&gt;\n[a](b)';
   const { after } = await webhookFor(hostile.replace('\n', ' '));
   const [{ body }] = await after(
@@ -94,7 +108,7 @@ it('links to the run, quotes no reply, and cannot mention anyone', async () => {
   );
   expect(body).toEqual({
     text: expect.stringMatching(
-      /^Gauntlet: `[\w ]+` has 1 new failure: `[\w ]+`\nhttps:\/\/gauntlet\.example\/runs\/1$/,
+      /^Gauntlet: `[\w ()]+` has a new failure[\w ,.]+\n• [\w :.]+`[\w ()]+`\n(https:\/\/gauntlet\.example\/runs\/1)\?probe=[\w%]+\n\1$/,
     ),
   });
   expect(body.text).not.toContain('said this');
