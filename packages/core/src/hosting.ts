@@ -12,6 +12,7 @@ import { parseProbe } from './probes/load.js';
 
 export { resolveSettings } from './commands/options/settings.js';
 export { type Cause, causesOf } from './formats/causes.js';
+export { titleOf } from './formats/titles.js';
 export { headline } from './formats/wording.js';
 export { nestsTooDeep } from './limits.js';
 export { findingKey } from './model/finding-key.js';

@@ -20,7 +20,7 @@ const OPTION_FIELDS = [
   'multiturn',
 ] as const;
 
-export const SETTING_FIELDS = [...OPTION_FIELDS, 'cron', 'timezone'] as const;
+export const SETTING_FIELDS = [...OPTION_FIELDS, 'cron', 'timezone', 'webhookFormat'] as const;
 
 /** Encrypted at rest, and never shown again. */
 export const SECRET_FIELDS = ['target', 'headers', 'body', 'users', 'canaries', 'probes', 'webhook'] as const;

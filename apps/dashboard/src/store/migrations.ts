@@ -47,4 +47,5 @@ export const MIGRATIONS: Migration[] = [
   `ALTER TABLE agents ADD COLUMN revision INTEGER NOT NULL DEFAULT 0;
    CREATE TABLE sign_ins (digest TEXT PRIMARY KEY, ends_at INTEGER NOT NULL);`,
   reindexRuns,
+  'CREATE TABLE alert_states (agent_id INTEGER PRIMARY KEY REFERENCES agents ON DELETE CASCADE, known TEXT NOT NULL);',
 ];

@@ -48,6 +48,7 @@ export function agentRoutes({ agents, runs, runner, sendAlerts }: Services): Hon
           history,
           overview: overviewOf(agent.id, runs),
           regressions: regressionsOf(agent.id, runs),
+          testAlert: context.req.query('test-alert'),
         }),
       );
     })

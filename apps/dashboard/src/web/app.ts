@@ -6,6 +6,7 @@ import { secureHeaders } from 'hono/secure-headers';
 import type { AccessOptions } from './access/access.js';
 import { signInRoutes } from './access/sign-in-routes.js';
 import { agentRoutes } from './agent-routes.js';
+import { alertRoutes } from './alert-routes.js';
 import { api } from './api.js';
 import { messagePage } from './pages/layout.js';
 import { SCRIPT } from './pages/script.js';
@@ -50,6 +51,7 @@ export function createApp(services: Services, options: AccessOptions): Hono {
     .use(formLimit)
     .get('/assets/script.js', (context) => context.body(SCRIPT, 200, { 'content-type': 'text/javascript' }))
     .route('/', agentRoutes(services))
+    .route('/', alertRoutes(services, options.publicUrl))
     .route('/', runRoutes(services))
     .notFound(() => {
       throw new HTTPException(404, { message: 'There is no such page.' });

@@ -3,6 +3,7 @@ import { type Content, type Markup, markup } from '@gauntlet/core/html';
 import { html } from 'hono/html';
 import type { AgentSecrets } from '../../agents/definition.js';
 import type { Form } from '../../agents/form.js';
+import { FORMAT_NAMES } from '../../alerts/formats.js';
 import type { Agent } from '../../store/agents.js';
 import { layout } from './layout.js';
 import { heading, problem } from './parts.js';
@@ -99,7 +100,12 @@ function fieldsOf(form: Form, stored: Agent | undefined): Content {
         'webhook',
         'Webhook',
         'https://hooks.slack.com/services/…',
-        'Told of a new failure, a recovery, or a run that could not be carried out.',
+        'Told of a new failure, a recovery, or a run that could not be carried out. Once it is saved, the agent’s page can send a test alert.',
+      ),
+      field(
+        'Alert format',
+        select('webhookFormat', 'Tell from the address', FORMAT_NAMES),
+        'Choose one if the address does not show the service, as with a relay. Otherwise it gets Slack’s.',
       ),
     ),
     section(

@@ -11,6 +11,7 @@ import { heading, outcomeText, problem, progressCard, runLink } from './parts.js
 import { runList } from './runs.js';
 import { standingOf } from './standing.js';
 import { timeOf } from './time.js';
+import { testAlertButton, testAlertOutcome } from './test-alert.js';
 import { trendChart } from './trend.js';
 
 const REGRESSIONS_SHOWN = 5;
@@ -22,6 +23,8 @@ export interface AgentView {
   /** These two are as of now, whatever the page. */
   overview: Overview;
   regressions: Regression[];
+  /** The status with which the webhook has just answered a test alert. */
+  testAlert: string | undefined;
 }
 
 function scheduleCard({ id, settings }: Agent, zone: string): Markup {
@@ -58,7 +61,7 @@ function compareForm({ columns }: History): Content {
 }
 
 /** All its times are in the zone of its schedule. */
-export function agentPage({ agent, page, history, overview, regressions }: AgentView): Markup {
+export function agentPage({ agent, page, history, overview, regressions, testAlert }: AgentView): Markup {
   const { id, name, label, settings, secrets, webhook_error } = agent;
   const { running, trend } = overview;
   const zone = (settings.cron && settings.timezone) || 'UTC';
@@ -67,7 +70,12 @@ export function agentPage({ agent, page, history, overview, regressions }: Agent
     !running &&
     markup`<form method="post" action="/agents/${id}/run"><button class="primary">Run now</button></form>`;
   const content = [
-    heading(name, label !== name && label, [markup`<a class="button" href="/agents/${id}/edit">Edit</a>`, runNow]),
+    heading(name, label !== name && label, [
+      markup`<a class="button" href="/agents/${id}/edit">Edit</a>`,
+      testAlertButton(agent),
+      runNow,
+    ]),
+    testAlertOutcome(agent, testAlert),
     running && progressCard(running),
     problem(
       webhook_error && `An alert was not delivered to the webhook. ${webhook_error} Each is tried for three days.`,
