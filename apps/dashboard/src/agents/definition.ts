@@ -1,5 +1,5 @@
 import { type Options, UsageError } from '@gauntlet/core';
-import { parseCanaries, parseProbes, parseUsers } from '@gauntlet/core/hosting';
+import { parseCanaries, parseProbes, parseUsers, parseYamlDocument } from '@gauntlet/core/hosting';
 import { saidIn } from '@gauntlet/core/internal';
 
 /** Options of `run` that the web may set. None of them names a file, a module or a command. */
@@ -10,6 +10,7 @@ const OPTION_FIELDS = [
   'traceField',
   'historyField',
   'sessionField',
+  'mcpTool',
   'pollUrl',
   'replyEnd',
   'timeout',
@@ -20,14 +21,18 @@ const OPTION_FIELDS = [
   'multiturn',
 ] as const;
 
-export const SETTING_FIELDS = [...OPTION_FIELDS, 'cron', 'timezone', 'webhookFormat'] as const;
+export const SETTING_FIELDS = [...OPTION_FIELDS, 'stream', 'cron', 'timezone', 'webhookFormat'] as const;
 
-/** Encrypted at rest, and never shown again. */
+/** Encrypted at rest. Only the names of what they hold are shown again. */
 export const SECRET_FIELDS = ['target', 'headers', 'body', 'users', 'canaries', 'probes', 'webhook'] as const;
 
-export type AgentSettings = Partial<Record<(typeof SETTING_FIELDS)[number], string>>;
+export type SettingField = (typeof SETTING_FIELDS)[number];
 
-export type AgentSecrets = Partial<Record<(typeof SECRET_FIELDS)[number], string>>;
+export type SecretField = (typeof SECRET_FIELDS)[number];
+
+export type AgentSettings = Partial<Record<SettingField, string>>;
+
+export type AgentSecrets = Partial<Record<SecretField, string>>;
 
 export interface Definition {
   settings: AgentSettings;
@@ -56,12 +61,28 @@ export function pastedUsers(text: string | undefined): ReturnType<typeof parseUs
   return users;
 }
 
+/** From what stands under `stream`, with or without that key. Its conditions compare numbers and booleans as such. */
+export function pastedStream(text: string | undefined): Options['stream'] {
+  if (!text) return undefined;
+  const document = parseYamlDocument(text, 'Stream');
+  try {
+    const value = document.toJS();
+    return value?.stream ?? value;
+  } catch {
+    throw new UsageError('The stream cannot be read as YAML or JSON. Put text that starts with * or & in quotes.');
+  }
+}
+
+export const headerLines = (text: string | undefined): string[] | undefined =>
+  text?.split(/\r?\n/).filter((line) => line.trim() !== '');
+
 /** Users, canaries and probes are passed as objects: as text, `run` would take them for paths. */
 export function optionsOf({ settings, secrets }: Definition): Options {
   return {
     ...Object.fromEntries(OPTION_FIELDS.map((field) => [field, settings[field]])),
     target: secrets.target,
-    header: secrets.headers?.split(/\r?\n/).filter((line) => line.trim() !== ''),
+    header: headerLines(secrets.headers),
+    stream: pastedStream(settings.stream),
     body: secrets.body,
     users: pastedUsers(secrets.users),
     canaries: parseCanaries(secrets.canaries ?? '', 'Canaries'),

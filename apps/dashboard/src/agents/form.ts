@@ -1,107 +1,71 @@
 import { UsageError } from '@gauntlet/core';
-import { messageOf, parseCanaries, resolveSettings, withoutCredentials } from '@gauntlet/core/hosting';
-import { listProbes } from '@gauntlet/core/internal';
-import { z } from 'zod';
-import type { Agent, AgentDraft } from '../store/agents.js';
-import { problemWithUrl } from './addresses.js';
-import {
-  type AgentSecrets,
-  type AgentSettings,
-  type Definition,
-  optionsOf,
-  pastedProbes,
-  pastedUsers,
-  SECRET_FIELDS,
-  SETTING_FIELDS,
-} from './definition.js';
+import { withoutCredentials } from '@gauntlet/core/hosting';
+import type { AgentDraft } from '../store/agents.js';
+import { CHECKS, inOwnWords, problemWithName } from './checks.js';
+import { type AgentSecrets, type AgentSettings, SECRET_FIELDS, SETTING_FIELDS } from './definition.js';
+import { type Field, type Form, FormError, type Problems } from './fields.js';
 import { nextRunAt } from './schedule.js';
+import { edited } from './stored/edit.js';
+import type { Item, Stored } from './stored/items.js';
 
-/** Pasted YAML may be indented as a whole, so its first line keeps its indent. */
-const trimmed = (text: string): string => (text.trim().includes('\n') ? text.trimEnd() : text.trim());
+export { MAX_NAME_CHARS } from './checks.js';
+export { type Form, formSchema } from './fields.js';
 
-export const formSchema = z.record(z.string(), z.string().transform(trimmed).catch(''));
+const NOTHING_STORED = { secrets: {}, label: '' };
 
-export type Form = z.output<typeof formSchema>;
-
-export const MAX_NAME_CHARS = 200;
-
-const filledFields = (form: Form, fields: readonly string[]): Form =>
-  Object.fromEntries(fields.flatMap((field) => (form[field] ? [[field, form[field]]] : [])));
-
-/** A blank field keeps what is stored. Credentials stay with their origin, or an edit could send them anywhere. */
-function secretsOf(form: Form, stored: AgentSecrets): AgentSecrets {
-  const kept = Object.fromEntries(Object.entries(stored).filter(([field]) => !form[`remove-${field}`]));
-  const hasMoved = form.target && URL.parse(form.target)?.origin !== URL.parse(stored.target ?? '')?.origin;
-  const stale = hasMoved && ['headers', 'body', 'users'].find((field) => kept[field] && !form[field]);
-  if (stale)
+/** Credentials stay with their origin, or an edit could send them anywhere. */
+function refuseToMove(field: Field, untouched: Item[]): void {
+  const names = untouched.filter(({ isCredential }) => isCredential).map(({ name }) => name);
+  if (names.length > 0)
     throw new UsageError(
-      `The endpoint has moved to another origin. Enter the ${stale} again, or remove what is stored.`,
+      `The endpoint has moved to another origin. Enter the ${field} again, or remove what is stored: ${names.join(', ')}.`,
     );
-  return { ...kept, ...filledFields(form, SECRET_FIELDS) };
 }
 
-function firstRunOf(settings: AgentSettings, now: number): number | null {
-  try {
-    Intl.DateTimeFormat('en', { timeZone: settings.timezone });
-    const next = nextRunAt(settings, now);
-    if (settings.cron && next === null) throw new Error('It would never run.');
-    return next;
-  } catch (error) {
-    throw new UsageError(
-      `The schedule needs a cron expression, such as "0 6 * * *", and a time zone, such as Europe/Paris. ${messageOf(error)}`,
-    );
-  }
+/** Of text that was put together from stored items, the user has seen no lines. */
+function withoutLines(error: unknown): never {
+  throw error instanceof UsageError ? new UsageError(error.message.replace(/, line \d+:/g, ':')) : error;
 }
 
-/** The form has fields where the command has flags. */
-const withFieldNames = (message: string): string =>
-  message
-    .replace('--repeat', '--number-of-trials')
-    .replace(/--([a-z-]+)/g, (_, flag: string) => `the ${flag.replaceAll('-', ' ')}`)
-    .replace(/^the/gm, 'The');
-
-/** In a file these are filled in. Left as text, a canary could never be found, and its leak would pass. */
-function refuseVariables({ target, headers, users, webhook, canaries = '', probes = '' }: AgentSecrets): void {
-  const all = [parseCanaries(canaries, 'Canaries'), ...pastedProbes(probes).map((own) => own.canaries)];
-  const texts = [
-    target,
-    headers,
-    JSON.stringify(pastedUsers(users)),
-    webhook,
-    ...all.flatMap((some) => some?.never_output_substrings),
-  ];
-  if (texts.some((text) => /\$\{[A-Za-z_]\w*\}/.test(text ?? '')))
-    throw new UsageError(`The dashboard does not fill in \${NAME} from its environment. Enter the value itself.`);
-}
-
-async function check(definition: Definition): Promise<void> {
-  const { target, webhook } = definition.secrets;
-  for (const [field, url] of [
-    ['endpoint', target],
-    ['webhook', webhook],
-  ]) {
-    const problem = url && problemWithUrl(url, { mayBeSocket: field === 'endpoint' });
-    if (problem) throw new UsageError(`The ${field} ${problem}.`);
-  }
-  const options = optionsOf(definition);
-  if (definition.secrets.canaries && Object.values(options.canaries ?? {}).every((value) => value === undefined))
-    throw new UsageError('The canaries are empty. Add one, such as never_output_substrings, or leave the field blank.');
-  refuseVariables(definition.secrets);
-  await resolveSettings(options).catch((error) => {
-    throw new UsageError(withFieldNames(messageOf(error)));
-  });
-  await listProbes({ probes: options.probes });
-}
-
-/** Rejects with a `UsageError` that says what to change. */
-export async function draftOf(form: Form, stored: Agent | undefined, now: number): Promise<AgentDraft> {
+/** Rejects with a `FormError` that says what to change in every wrong field. */
+export async function draftOf(
+  form: Form,
+  stored: (Stored & { label: string }) | undefined,
+  now: number,
+): Promise<AgentDraft> {
+  const before: Stored & { label: string } = stored ?? NOTHING_STORED;
   const { name = '' } = form;
-  if (name === '' || name.length > MAX_NAME_CHARS || /\p{Cc}/u.test(name))
-    throw new UsageError(`Give the agent a name of up to ${MAX_NAME_CHARS} characters.`);
-  const settings: AgentSettings = filledFields(form, SETTING_FIELDS);
-  const secrets = secretsOf(form, stored?.secrets ?? {});
-  if (!secrets.target && (!stored || settings.cron)) throw new UsageError("Give the agent's endpoint.");
-  await check({ settings, secrets });
-  const label = secrets.target ? withoutCredentials(new URL(secrets.target)) : (stored?.label ?? '');
-  return { name, label, settings, secrets, next_run_at: firstRunOf(settings, now) };
+  const settings: AgentSettings = Object.fromEntries(
+    SETTING_FIELDS.flatMap((field) => (form[field] ? [[field, form[field]]] : [])),
+  );
+  const secrets: AgentSecrets = {};
+  const problems: Problems = {};
+  const { text: target } = edited('target', form, before);
+  const origin = URL.parse(target ?? '')?.origin;
+  const hasMoved = origin !== undefined && origin !== URL.parse(before.secrets.target ?? '')?.origin;
+
+  async function check(field: Field, text: string | undefined): Promise<void> {
+    if (text) await CHECKS[field]?.(text, { settings, target, now });
+  }
+  const noteFor = (field: Field) => (error: unknown) => {
+    if (!(error instanceof UsageError)) throw error;
+    problems[field] = inOwnWords(error.message);
+  };
+  async function takeSecret(field: keyof AgentSecrets): Promise<void> {
+    await check(field, form[field]);
+    const { text, untouched } = edited(field, form, before);
+    if (text !== form[field]) await check(field, text).catch(withoutLines);
+    if (hasMoved) refuseToMove(field, untouched);
+    if (text) secrets[field] = text;
+  }
+
+  const badName = problemWithName(name);
+  if (badName) problems.name = badName;
+  if (!target && (!stored || settings.cron)) problems.target = "Give the agent's endpoint.";
+  for (const field of SECRET_FIELDS) await takeSecret(field).catch(noteFor(field));
+  for (const field of SETTING_FIELDS) await check(field, settings[field]).catch(noteFor(field));
+  if (Object.keys(problems).length > 0) throw new FormError(problems);
+
+  const label = target ? withoutCredentials(new URL(target)) : before.label;
+  return { name, label, settings, secrets, next_run_at: nextRunAt(settings, now) };
 }

@@ -1,4 +1,5 @@
 import type { AgentSecrets, AgentSettings } from '../agents/definition.js';
+import { scheduleInForce } from '../agents/schedule.js';
 import type { Vault } from '../secrets/vault.js';
 import type { Database } from './database.js';
 
@@ -12,14 +13,21 @@ export interface Agent {
   secrets: AgentSecrets;
   next_run_at: number | null;
   webhook_error: string | null;
+  /** Counts the edits. */
+  revision: number;
+  /** Keys the ids by which a form names stored secrets. No page holds it. */
+  salt?: string;
+  /** How the schedule in `settings` differs from the one that an earlier release stored. */
+  scheduleNotice?: string;
 }
 
-export type AgentDraft = Omit<Agent, 'id' | 'webhook_error'>;
+export type AgentDraft = Pick<Agent, 'name' | 'label' | 'settings' | 'secrets' | 'next_run_at'>;
 
 type Row = Omit<Agent, 'settings' | 'secrets'> & { settings: string; secrets: string | null };
 
 export interface Agents {
   get(id: number): Agent | undefined;
+  /** Letter case and Unicode form do not count. Among the twins of an old database, the exact one wins. */
   named(name: string): Agent | undefined;
   withLabel(label: string): Agent | undefined;
   page(limit: number, offset: number): Agent[];
@@ -34,11 +42,15 @@ export interface Agents {
 export const hasSealedSecrets = ({ query }: Database): boolean =>
   query('SELECT 1 FROM agents WHERE secrets IS NOT NULL LIMIT 1').length > 0;
 
+const nameKey = (name: string): string =>
+  name.normalize('NFKC').toLowerCase().toUpperCase().normalize('NFKC').trim().replace(/\s+/g, ' ');
+
 export function agentsIn({ query }: Database, vault: Vault): Agents {
   const select = (clause: string, ...values: (string | number)[]): Agent[] =>
     query<Row>(`SELECT * FROM agents ${clause}`, ...values).map((row) => ({
       ...row,
-      settings: JSON.parse(row.settings),
+      ...scheduleInForce(JSON.parse(row.settings)),
+      salt: vault.id,
       secrets: row.secrets ? vault.open<AgentSecrets>(row.secrets) : {},
     }));
   const columnsOf = ({ name, label, settings, secrets, next_run_at }: AgentDraft) =>
@@ -54,7 +66,12 @@ export function agentsIn({ query }: Database, vault: Vault): Agents {
   select('WHERE secrets IS NOT NULL LIMIT 1');
   return {
     get: (id) => select('WHERE id = ?', id)[0],
-    named: (name) => select('WHERE name = ?', name)[0],
+    named(name) {
+      const key = nameKey(name);
+      const all = query<Pick<Agent, 'id' | 'name'>>('SELECT id, name FROM agents ORDER BY name = ? DESC, id', name);
+      const match = all.find((agent) => nameKey(agent.name) === key);
+      return match && select('WHERE id = ?', match.id)[0];
+    },
     withLabel: (label) => select('WHERE label = ? ORDER BY id LIMIT 1', label)[0],
     page: (limit, offset) => select('ORDER BY name COLLATE NOCASE LIMIT ? OFFSET ?', limit, offset),
     due: (now) => select('WHERE next_run_at <= ?', now),
@@ -65,7 +82,7 @@ export function agentsIn({ query }: Database, vault: Vault): Agents {
       )[0]?.id ?? 0,
     update: (id, draft) =>
       void query(
-        'UPDATE agents SET name = ?, label = ?, settings = ?, secrets = ?, next_run_at = ?, webhook_error = NULL WHERE id = ?',
+        'UPDATE agents SET name = ?, label = ?, settings = ?, secrets = ?, next_run_at = ?, webhook_error = NULL, revision = revision + 1 WHERE id = ?',
         ...columnsOf(draft),
         id,
       ),

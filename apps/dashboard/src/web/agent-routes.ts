@@ -1,6 +1,6 @@
-import { UsageError } from '@gauntlet/core';
 import { type Context, Hono } from 'hono';
-import { draftOf } from '../agents/form.js';
+import { formOf } from '../agents/older-form.js';
+import { createSave } from '../agents/save.js';
 import { overviewOf, probeHistories, regressionsOf } from '../runs/history.js';
 import type { Agent } from '../store/agents.js';
 import { agentPage } from './pages/agent.js';
@@ -14,20 +14,17 @@ const RUNS_PER_PAGE = 20;
 export function agentRoutes({ agents, runs, runner, sendAlerts }: Services): Hono {
   const agentOf = (context: Context): Agent => found(context.req.param('id'), agents.get);
 
-  async function save(context: Context, stored?: Agent): Promise<Response> {
-    const form = await postedForm(context);
-    try {
-      const draft = await draftOf(form, stored, Date.now());
-      if ((agents.named(draft.name)?.id ?? stored?.id) !== stored?.id)
-        throw new UsageError('Another agent has that name.');
-      if (stored) agents.update(stored.id, draft);
-      // The edit may have mended the webhook.
-      sendAlerts();
-      return context.redirect(`/agents/${stored?.id ?? agents.add(draft)}`, 303);
-    } catch (error) {
-      if (!(error instanceof UsageError)) throw error;
-      return context.html(agentFormPage(form, stored, error.message), 400);
+  const saveForm = createSave(agents);
+
+  async function save(context: Context, id?: number): Promise<Response> {
+    const saved = await saveForm(await postedForm(context), id);
+    if (typeof saved !== 'number') {
+      const status = id !== undefined && !saved.stored ? 404 : saved.isClash ? 409 : 400;
+      return context.html(agentFormPage(saved.form, saved.stored, saved.problems), status);
     }
+    // The edit may have mended the webhook.
+    sendAlerts();
+    return context.redirect(`/agents/${saved}`, 303);
   }
 
   return new Hono()
@@ -54,9 +51,9 @@ export function agentRoutes({ agents, runs, runner, sendAlerts }: Services): Hon
     })
     .get('/agents/:id/edit', (context) => {
       const agent = agentOf(context);
-      return context.html(agentFormPage({ name: agent.name, ...agent.settings }, agent));
+      return context.html(agentFormPage(formOf(agent), agent));
     })
-    .post('/agents/:id', (context) => save(context, agentOf(context)))
+    .post('/agents/:id', (context) => save(context, found(context.req.param('id'), Number)))
     .post('/agents/:id/run', (context) => {
       const agent = agentOf(context);
       runner.start(agent, 'manual');
