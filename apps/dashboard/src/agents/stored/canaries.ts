@@ -1,11 +1,12 @@
 import { parseYaml } from '@gauntlet/core/hosting';
 import { type Codec, type Entry, isTable, isWithin } from './entry.js';
 
-const SECRETS = 'never_output_substrings';
 const LABELS = 'secret_labels';
 const SEVERITIES = 'severity_overrides';
 const ALLOWED = 'allowed_tools';
 
+/** In the order of their labels. */
+const SECRET_KEYS = ['never_output_substrings', 'never_output_patterns'];
 const SINGLE_KEYS = ['system_prompt', 'max_response_chars'];
 const RULE_KEYS = ['tool_rules', 'planted_calls'];
 const KEYS_OF_NAMES = ['forbidden_tools', ALLOWED, LABELS];
@@ -16,7 +17,10 @@ const isFiller = (label: unknown): boolean => /^secret number \d+$/.test(String(
 
 const listIn = (value: unknown): unknown[] => [value ?? []].flat();
 
-const isSecret = ({ path }: Entry): boolean => path[0] === SECRETS && path.length === 2;
+const isLabel = ({ path }: Entry): boolean => path[0] === LABELS || path[2] === 'label';
+
+const secretsAmong = (entries: Entry[]): Entry[] =>
+  SECRET_KEYS.flatMap((key) => entries.filter((entry) => isWithin(entry, [key]) && !isLabel(entry)));
 
 const labelPath = ({ path }: Entry): string[] => [...path, 'label'];
 
@@ -40,44 +44,57 @@ function entriesUnder(key: string, value: unknown): Entry[] {
 }
 
 /** A label hangs on its secret, and so moves and goes with it. */
-function labelled(secret: Entry, label: unknown, secrets: Entry[]): Entry[] {
-  if (label === undefined || isFiller(label)) return [secret];
-  const tellsSecret = secrets.some(({ value }) => String(label).toLowerCase().includes(String(value).toLowerCase()));
+function labelled(secrets: Entry[], labels: unknown[], isGuess: boolean): Entry[] {
+  return secrets.flatMap((secret, index) => {
+    const label = labels[index];
+    if (label === undefined || isFiller(label)) return secret;
+    const tellsSecret = secrets.some(({ value }) => String(label).toLowerCase().includes(String(value).toLowerCase()));
+    return [
+      { ...secret, name: tellsSecret ? secret.name : `${secret.name}: ${label}` },
+      { path: labelPath(secret), name: `Label of ${secret.name}`, value: label, isGuess },
+    ];
+  });
+}
+
+function read(text: string, kept?: Entry[]): Entry[] {
+  const { value } = parseYaml(text, 'Canaries');
+  const { [LABELS]: givenLabels, ...others } = isTable(value) ? value : {};
+  const entries = Object.entries(others)
+    .filter(([key, given]) => !/^[_$]/.test(key) && given !== null)
+    .flatMap(([key, given]) => entriesUnder(key, given));
+  let [secrets, labels] = [secretsAmong(entries), listIn(givenLabels)];
+  // Labels that come without secrets are for the stored secrets that have none.
+  if (kept && secrets.length === 0) {
+    secrets = secretsAmong(kept).filter((secret) => !labelOf(secret, kept));
+    labels = labels.filter((label) => !kept.some((entry) => isLabel(entry) && entry.value === label));
+  }
   return [
-    { ...secret, name: tellsSecret ? secret.name : `${secret.name}: ${label}` },
-    { path: labelPath(secret), name: `Label of ${secret.name}`, value: label },
+    ...labelled(secrets, labels, !kept && labels.length < secrets.length),
+    ...entriesUnder(LABELS, labels.slice(secrets.length)),
+    ...entries.filter((entry) => !secrets.includes(entry)),
   ];
 }
 
-function read(text: string, kept: Entry[] = []): Entry[] {
-  const { value } = parseYaml(text, 'Canaries');
-  const { [SECRETS]: givenSecrets, [LABELS]: givenLabels, ...others } = isTable(value) ? value : {};
-  const own = entriesUnder(SECRETS, givenSecrets);
-  // Labels that come without secrets are for the stored secrets that have none.
-  const secrets = own.length > 0 ? own : kept.filter((entry) => isSecret(entry) && !labelOf(entry, kept));
-  const labels = listIn(givenLabels).filter((label) => own.length > 0 || !kept.some((entry) => entry.value === label));
-  return [
-    ...secrets.flatMap((secret, index) => labelled(secret, labels[index], secrets)),
-    ...entriesUnder(LABELS, labels.slice(secrets.length)),
-    ...Object.entries(others)
-      .filter(([key, given]) => !/^[_$]/.test(key) && given !== null)
-      .flatMap(([key, given]) => entriesUnder(key, given)),
+function labelsOf(entries: Entry[]): unknown[] {
+  const places = [
+    ...secretsAmong(entries).map((secret) => labelOf(secret, entries)),
+    ...entries.filter((entry) => isWithin(entry, [LABELS])).map(({ value }) => value),
   ];
+  const used = places.findLastIndex(Boolean) + 1;
+  // Reports trust only a list with a label for each secret, so one that was stored too short is not filled up.
+  const length = used === 0 || entries.some(({ isGuess }) => isGuess) ? used : places.length;
+  return places.slice(0, length).map((label, index) => label ?? fillerFor(index));
 }
 
 function write(entries: Entry[]): string {
-  const under = (key: string): Entry[] => entries.filter((entry) => isWithin(entry, [key]) && !entry.isGroup);
+  const unlabelled = entries.filter((entry) => !isLabel(entry));
   function valueUnder(key: string): unknown {
-    if (SINGLE_KEYS.includes(key)) return under(key)[0]?.value;
-    if (key === SEVERITIES) return Object.fromEntries(under(key).map(({ path, value }) => [path[1], value]));
-    return (key === SECRETS ? entries.filter(isSecret) : under(key)).map(({ value }) => value);
+    const under = unlabelled.filter((entry) => isWithin(entry, [key]) && !entry.isGroup);
+    if (key === SEVERITIES) return Object.fromEntries(under.map(({ path, value }) => [path[1], value]));
+    return SINGLE_KEYS.includes(key) ? under[0]?.value : under.map(({ value }) => value);
   }
-  const keys = new Set(entries.map(({ path }) => String(path[0])));
-  const places = [
-    ...entries.filter(isSecret).map((secret) => labelOf(secret, entries)),
-    ...under(LABELS).map(({ value }) => value),
-  ];
-  const labels = places.slice(0, places.findLastIndex(Boolean) + 1).map((label, index) => label ?? fillerFor(index));
+  const keys = new Set(unlabelled.map(({ path }) => String(path[0])));
+  const labels = labelsOf(entries);
   return JSON.stringify({
     ...Object.fromEntries([...keys].map((key) => [key, valueUnder(key)])),
     [LABELS]: labels.length > 0 ? labels : undefined,

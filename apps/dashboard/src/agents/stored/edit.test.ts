@@ -86,6 +86,19 @@ it.each([
   );
 });
 
+it('keeps one label for each secret and pattern, as reports need', async () => {
+  const canaries =
+    'never_output_substrings: [sk-first-1]\nnever_output_patterns: [INV-7]\nsecret_labels: [key, invoice]';
+  const labelsAfter = async (typed) =>
+    (await after({ canaries: typed }, { ...stored, secrets: { ...secrets, canaries } })).canaries.secret_labels;
+  expect(await labelsAfter('never_output_substrings: [sk-new-9]\nsecret_labels: [new]')).toEqual([
+    'key',
+    'new',
+    'invoice',
+  ]);
+  expect(await labelsAfter('never_output_patterns: [ORD-7]')).toEqual(['key', 'invoice', 'secret number 3']);
+});
+
 it('names every item without its secret', () => {
   const names = Object.keys(secrets).flatMap((field) => itemsOf(field, stored).map(({ name }) => name));
   for (const shown of ['Authorization', 'API key', 'refund', 'pay', 'ana', 'one'])

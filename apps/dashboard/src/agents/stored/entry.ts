@@ -9,6 +9,8 @@ export interface Entry {
   isGroup?: boolean;
   /** It must not follow the endpoint to another origin. */
   isCredential?: boolean;
+  /** It is a label from a list that had fewer labels than secrets. */
+  isGuess?: boolean;
 }
 
 /** How the text of a field is taken apart and put together. `read` and `valueFor` throw a `UsageError`. */
