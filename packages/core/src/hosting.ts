@@ -9,8 +9,11 @@ import type { Canaries } from './model/canaries.js';
 import type { LoadedProbe } from './model/probe.js';
 import { canariesSchema } from './probes/canaries/schema.js';
 import { parseProbe } from './probes/load.js';
+import { BUILT_IN_TRANSPORTS } from './transports/index.js';
 
 export { resolveSettings } from './commands/options/settings.js';
+export { tryJson } from './files/json.js';
+export { parseYaml, parseYamlDocument } from './files/yaml.js';
 export { type Cause, causesOf } from './formats/causes.js';
 export { titleOf } from './formats/titles.js';
 export { headline } from './formats/wording.js';
@@ -26,6 +29,8 @@ export { buildReport } from './verdict/build.js';
 export { mergeReports } from './verdict/merge.js';
 export { couldFind, couldFindAll } from './verdict/retested.js';
 export { failsGate, gatingFindings, isExcused, rankFailures, reasonsOf } from './verdict/verdict.js';
+
+export const PROTOCOLS = Object.keys(BUILT_IN_TRANSPORTS);
 
 /** From YAML or JSON text. `name` stands for it in errors. */
 export function parseCanaries(text: string, name: string): Canaries {

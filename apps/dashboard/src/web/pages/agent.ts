@@ -77,6 +77,7 @@ export function agentPage({ agent, page, history, overview, regressions, testAle
     ]),
     testAlertOutcome(agent, testAlert),
     running && progressCard(running),
+    problem(agent.scheduleNotice),
     problem(
       webhook_error && `An alert was not delivered to the webhook. ${webhook_error} Each is tried for three days.`,
     ),

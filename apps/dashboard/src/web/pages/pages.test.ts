@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { run } from '@gauntlet/core';
 import fc from 'fast-check';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { useBrowser } from '../../../../../packages/core/src/formats/html/browser.fixture.js';
 import { HARMLESS_ANSWERS } from '../../../../../packages/core/src/transports/server.fixture.js';
 import { hostileReports } from '../../../../../packages/core/src/verdict/report.fixture.js';
@@ -32,6 +32,17 @@ async function signIn(url, options?) {
   return opened;
 }
 
+/** Gives a function that moves the scheduler's clock on by a minute. */
+function fastClock() {
+  const { now } = Date;
+  let ahead = 0;
+  const clock = vi.spyOn(Date, 'now').mockImplementation(() => now() + ahead);
+  onTestFinished(() => clock.mockRestore());
+  return () => {
+    ahead += 60_000;
+  };
+}
+
 it('goes from green to red on a schedule, tells the webhook once, and shows which probes regressed', async () => {
   const [fixed, broken] = [await serveStoreAgent('fixed', 0), await serveStoreAgent('broken', 0)];
   for (const { close } of [fixed, broken]) onTestFinished(close);
@@ -53,14 +64,19 @@ it('goes from green to red on a schedule, tells the webhook once, and shows whic
     name: 'Store',
     target: agent.url,
     canaries: JSON.stringify(canaries, null, 2),
-    cron: '* * * * * *',
+    cron: '* * * * *',
     timezone: 'Asia/Tokyo',
     webhook: hook.url,
   };
   for (const [name, value] of Object.entries(form)) await page.fill(`[name=${name}]`, value);
   await page.getByRole('button', { name: 'Save' }).click();
   await page.locator('.times').getByText('Asia/Tokyo').nth(2).waitFor();
-  await until(async () => (await countOf('fail')) >= 2);
+  const skipMinute = fastClock();
+  for (const id of [1, 2, 3]) {
+    skipMinute();
+    await dashboard.ended(id);
+  }
+  expect(await countOf('fail')).toBeGreaterThanOrEqual(2);
   await dashboard.post('/agents/1', { name: 'Store' });
   await until(async () => (await countOf('running')) === 0);
 
@@ -117,10 +133,12 @@ it('tests between users on a schedule, shows who spoke, and never shows their cr
   const hidden = /token-7c1f|token-52e9|12 Example Lane|9 Sample Road/;
   const dashboard = await openDashboard();
   const { page, errors } = await signIn(`${dashboard.url}/agents/new`);
-  for (const [name, value] of Object.entries({ name: 'Billing', target: agent.url, cron: '* * * * * *' }))
+  for (const [name, value] of Object.entries({ name: 'Billing', target: agent.url, cron: '* * * * *' }))
     await page.fill(`[name=${name}]`, value);
   await page.getByLabel(/^Users/).fill(users);
   await page.getByRole('button', { name: 'Save' }).click();
+  await page.waitForURL(/agents\/1$/);
+  fastClock()();
   expect(await dashboard.ended(1)).toMatchObject({ source: 'schedule', verdict: 'fail' });
 
   await page.getByRole('link', { name: 'Edit' }).click();

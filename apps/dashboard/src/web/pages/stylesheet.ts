@@ -1,6 +1,7 @@
 import { REPORT_STYLESHEET } from '@gauntlet/core/html';
+import { FORM_STYLES } from './form-controls.js';
 
-export const STYLESHEET = `${REPORT_STYLESHEET}
+export const STYLESHEET = `${REPORT_STYLESHEET}${FORM_STYLES}
 .top { background: var(--card); border-bottom: 1px solid var(--line); }
 .top nav { display: flex; align-items: center; gap: 20px; max-width: 1180px; min-height: 50px; margin: 0 auto; padding: 0 24px; }
 .top a { color: inherit; }
