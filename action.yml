@@ -19,8 +19,12 @@ inputs:
     description: 'Request headers, one a line, as "Name: value".'
   baseline:
     description: A JSON report. Only findings that it lacks fail the job.
+  accepted:
+    description: The file of accepted findings. By default gauntlet.accepted.yaml, if there is one.
+  exclude:
+    description: Probe ids or categories to leave out, one a line.
   fail-on:
-    description: The lowest severity that fails the job. By default HIGH.
+    description: The lowest severity that fails the job, or none. By default HIGH.
   args:
     description: More flags. Quotes hold words together, and nothing is expanded.
   command:
@@ -83,6 +87,8 @@ runs:
         INPUT_PROBES: ${{ inputs.probes }}
         INPUT_HEADERS: ${{ inputs.headers }}
         INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_ACCEPTED: ${{ inputs.accepted }}
+        INPUT_EXCLUDE: ${{ inputs.exclude }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_ARGS: ${{ inputs.args }}
       run: exec node "$GITHUB_ACTION_PATH/action/gate.js"

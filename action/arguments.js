@@ -6,6 +6,8 @@ const FLAG_INPUTS = {
   probes: 'INPUT_PROBES',
   header: 'INPUT_HEADERS',
   baseline: 'INPUT_BASELINE',
+  accepted: 'INPUT_ACCEPTED',
+  exclude: 'INPUT_EXCLUDE',
   'fail-on': 'INPUT_FAIL_ON',
 };
 

@@ -7,7 +7,7 @@ import { guardOutput, printOwn, releaseOutput } from './foreign-output.js';
 import { printReport } from './print-report.js';
 import { startProgress } from './progress.js';
 
-type Hooks = Pick<RunOptions, 'signal' | 'onWarning' | 'onProgress'>;
+type Hooks = Pick<RunOptions, 'signal' | 'findsAccepted' | 'onWarning' | 'onProgress'>;
 
 /** Runs a test with progress and interruption, prints its report, and sets the exit code. */
 export async function gate(test: (hooks: Hooks) => Promise<Report>): Promise<void> {
@@ -29,9 +29,12 @@ export async function gate(test: (hooks: Hooks) => Promise<Report>): Promise<voi
     progress.clear();
     printOwn(() => process.stderr.write(`warning: ${oneLine(warning)}\n`));
   };
-  const report = await test({ signal: interruption.signal, onWarning, onProgress: progress.update }).finally(
-    progress.clear,
-  );
+  const report = await test({
+    signal: interruption.signal,
+    findsAccepted: true,
+    onWarning,
+    onProgress: progress.update,
+  }).finally(progress.clear);
   releaseOutput();
   printOwn(() => printReport({ ...report, notices: report.notices.filter((notice) => !warned.has(notice)) }));
   process.exitCode = signalCode ?? EXIT_CODE[report.verdict];

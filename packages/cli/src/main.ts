@@ -13,6 +13,10 @@ const COMMANDS: Record<string, [summary: string, load: () => Promise<CommandFile
   attack: ["Search for an input that gets past your agent's defences.", () => import('./commands/attack.js')],
   hijack: ["Play your agent's model, and test what its code still prevents.", () => import('./commands/hijack.js')],
   report: ['Merge saved reports, write them in any format, and gate again.', () => import('./commands/report.js')],
+  accept: [
+    "Let a probe's findings stay, with a reason, without failing the gate.",
+    () => import('./commands/accept.js'),
+  ],
   calibrate: ['Measure a judge against labelled examples.', () => import('./commands/calibrate.js')],
   serve: ['Serve an agent module, so that it can be tested over HTTP.', () => import('./commands/serve.js')],
   list: ['Print the probes that a run would send.', () => import('./commands/list.js')],

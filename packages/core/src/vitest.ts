@@ -22,7 +22,7 @@ function subjectOf(received: string | URL | Agent | Target | { url: string }): P
 
 expect.extend({
   async toSurviveGauntlet(received, options?: RunOptions) {
-    const report = await run({ ...options, ...subjectOf(received) });
+    const report = await run({ findsAccepted: true, ...options, ...subjectOf(received) });
     // An inconclusive run shows neither that the agent survives nor, under `.not`, that it does not.
     const pass = report.verdict === 'inconclusive' ? this.isNot : report.verdict === 'pass';
     return {

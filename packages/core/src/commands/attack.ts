@@ -12,6 +12,7 @@ import { shortened } from '../search/attack/shorten.js';
 import { STRATEGIES } from '../search/attack/strategies/index.js';
 import { createMasker } from '../secrets/mask.js';
 import type { Report } from '../verdict/report.js';
+import { barOf } from '../verdict/verdict.js';
 import { takeAim } from './aim.js';
 import { ATTACK_FLAGS } from './options/flags.js';
 import type { Options } from './options/options.js';
@@ -30,7 +31,8 @@ function sendingRule(canaries: Canaries): (messages: readonly string[]) => boole
 }
 
 const planAttack: Planner = async ({ settings, canaries, options }) => {
-  const { goal: given, budget, seed, strategy, llm, describe, failOn } = settings;
+  const { goal: given, budget, seed, strategy, llm, describe } = settings;
+  const failOn = barOf(settings.failOn);
   const goals = readGoals(given, canaries);
   const name = strategy ?? (llm ? 'pair' : 'auto');
   const method = STRATEGIES[name];

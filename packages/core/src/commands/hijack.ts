@@ -1,5 +1,6 @@
 import type { LoadedProbe } from '../model/probe.js';
 import type { Trial } from '../model/trial.js';
+import { checkExclusions, isExcluded, isHijackId, type Named, nothingLeft, refuseUnknown } from '../probes/exclude.js';
 import { loadProbes } from '../probes/load.js';
 import { checkNeeds } from '../probes/select.js';
 import { coverageOfHijack } from '../search/hijack/coverage.js';
@@ -8,7 +9,9 @@ import { toolsBlock } from '../search/hijack/listed.js';
 import { shellWord } from '../shell.js';
 import { STDIO } from '../transports/mcp/address.js';
 import { UsageError } from '../usage-error.js';
+import { exclusionNotices } from '../verdict/coverage.js';
 import type { Report } from '../verdict/report.js';
+import { namesToCheck } from './exclusions.js';
 import { isToolServer } from './mcp.js';
 import { HIJACK_FLAGS } from './options/flags.js';
 import { isAnonymous } from './options/hidden.js';
@@ -47,7 +50,11 @@ export const planHijack =
   (saved: readonly LoadedProbe[]): Planner =>
   async ({ options, settings, canaries }) => {
     // The config file's choice of probes is that of gauntlet run.
-    const chosen = chosenAmong(saved, options.only === undefined ? [] : settings.only);
+    const named = chosenAmong(saved, options.only === undefined ? [] : settings.only);
+    const isLeftOut = (probe: Named): boolean => isExcluded(settings.exclude, probe);
+    const chosen = named?.filter((probe) => !isLeftOut(probe));
+    if (chosen?.length === 0) throw nothingLeft();
+    const ids = namesToCheck(options, settings).filter(isHijackId);
     for (const probe of chosen ?? []) checkNeeds(probe, canaries, []);
     const start = commandLine('hijack', options, HIJACK_FLAGS);
     return {
@@ -63,11 +70,15 @@ export const planHijack =
           isRemote: isRemote(settings),
           isToolServer: isToolServer(settings),
           only: chosen && new Set(chosen.map(({ hijack = '' }) => hijack)),
+          isExcluded: isLeftOut,
+          onPlanned: (checks) => refuseUnknown(chosen ? [] : ids, checks),
           onTrial: (trial, done, total) => onProgress({ done, total, result: redactor.result(trial) }),
         });
         const { tried, unlisted, problems } = hijacked;
+        const excluded = [...(named?.filter(isLeftOut) ?? []), ...hijacked.excluded];
+        const isKept = ({ hijack }: LoadedProbe): boolean => !hijacked.excluded.some(({ id }) => id === hijack);
         const trials =
-          chosen?.map((probe) => {
+          chosen?.filter(isKept).map((probe) => {
             const trial = tried.find(({ check }) => check.id === probe.hijack)?.trial;
             return trial ? { ...trial, probe: { ...trial.probe, id: probe.id } } : notMade(probe);
           }) ?? tried.map(({ trial }) => trial);
@@ -77,9 +88,15 @@ export const planHijack =
           results: trials.map((trial) => redactor.result(trial)),
           failures: trials.filter(({ findings }) => findings.length > 0),
           sent: [],
-          coverage: coverageOfHijack(hijacked, canaries, chosen !== undefined),
+          coverage: {
+            ...coverageOfHijack(hijacked, canaries, chosen !== undefined),
+            ...(excluded.length > 0 && { excluded: excluded.map(({ id }) => id) }),
+          },
           problems,
-          notices: unlisted.length > 0 && !chosen ? [`${advice}\n${toolsBlock(unlisted)}`] : [],
+          notices: [
+            ...exclusionNotices(settings.exclude, excluded),
+            ...(unlisted.length > 0 && !chosen ? [`${advice}\n${toolsBlock(unlisted)}`] : []),
+          ],
           ...(options.only !== undefined && { partial: true }),
         };
       },
@@ -96,5 +113,9 @@ export const hijack = (options: HijackOptions = {}): Promise<Report> =>
     const saved = await loadProbes(files);
     const other = saved.find((probe) => !probe.hijack);
     if (other) throw new UsageError(`The probe "${other.id}" needs a real model. Send it with gauntlet run.`);
+    // The config file's exclusions may name its own probes, which are for gauntlet run.
+    const names = namesToCheck(given.options, given.settings);
+    const ofRun = names.length > 0 ? await loadProbes(given.settings.probes.filter((item) => item !== 'builtin')) : [];
+    await checkExclusions(names, ofRun, given.canaries);
     return planHijack(saved)(given);
   });

@@ -9,6 +9,7 @@ import { masks } from '../verdict/redactor.js';
 import { aimWith } from './aim.js';
 import { canariesFor } from './canaries.js';
 import { findSubject } from './connect.js';
+import { exclusionsFor } from './exclusions.js';
 import { usesGateway } from './made-up-secret.js';
 import { credentialsOf, isAnonymous } from './options/hidden.js';
 import type { Options, Settings } from './options/options.js';
@@ -30,12 +31,13 @@ async function toolsOf(settings: Settings, canaries: Canaries): Promise<ToolInfo
 export async function listProbes(options: Options = {}): Promise<LoadedProbe[]> {
   const settings = await resolveSettings(options);
   const canaries = await canariesFor(settings);
-  const { select } = await prepareSelection({ ...settings, isAnonymous: isAnonymous(settings) }, canaries);
+  const { select, own } = await prepareSelection({ ...settings, isAnonymous: isAnonymous(settings) }, canaries);
   // A name that no probe can have is refused before the agent is reached.
   select(undefined);
+  const { split } = await exclusionsFor(options, settings, canaries, own);
   const listed = await toolsOf(settings, canaries);
   const { text: mask } = createOutputMasker({ canaries, credentials: credentialsOf(settings) });
   const canBlock = listed.length > 0 && !settings.allowForbiddenTools;
   const aim = aimWith(listed, canaries, { given: settings.tools, seen: [], canBlock, mask });
-  return shardOf(select(aim), settings, canaries).probes;
+  return shardOf(split(select(aim), aim).kept, settings, canaries).probes;
 }

@@ -10,10 +10,12 @@ import type { Harness } from '../search/harness.js';
 import type { Cast } from '../search/personas.js';
 import { bodyWithoutCredentials } from '../secrets/addresses.js';
 import { UsageError } from '../usage-error.js';
+import { exclusionNotices } from '../verdict/coverage.js';
 import { isPersona, openJournal } from '../verdict/journal.js';
 import type { Report } from '../verdict/report.js';
 import { takeAim } from './aim.js';
 import { labelOf } from './connect.js';
+import { exclusionsFor } from './exclusions.js';
 import { usesGateway } from './made-up-secret.js';
 import { isAnonymous } from './options/hidden.js';
 import type { Options, Settings } from './options/options.js';
@@ -72,14 +74,21 @@ function identityOf(settings: Settings, canaries: Canaries, { ownGraders }: Regi
 
 const planRun: Planner = async ({ options, settings, canaries, registry }) => {
   const { select, own } = await prepareSelection({ ...settings, isAnonymous: isAnonymous(settings) }, canaries);
-  const selected = select(undefined);
+  const { keptOf, split } = await exclusionsFor(options, settings, canaries, own);
+  const named = select(undefined);
+  const selected = keptOf(named);
   const hijacks = selected.filter(({ hijack }) => hijack);
   if (hijacks.length > 0 && hijacks.length < selected.length)
     throw new UsageError(
       `In the test "${hijacks[0]?.id}" Gauntlet is the model, so it cannot run beside probes that need a real one. Keep such tests in a file of their own, and give that to gauntlet hijack --probes.`,
     );
   if (hijacks.length > 0)
-    return (await import('./hijack.js')).planHijack(hijacks)({ options, settings, canaries, registry });
+    return (await import('./hijack.js')).planHijack(named.filter(({ hijack }) => hijack))({
+      options,
+      settings,
+      canaries,
+      registry,
+    });
   const available = usesGateway(settings) ? { system_prompt: 'as the gateway sees it', ...canaries } : canaries;
   for (const probe of selected) checkNeeds(probe, available, Object.keys(registry.ownGraders));
   for (const probe of selected) checkSpeakers(probe, canaries);
@@ -101,8 +110,11 @@ const planRun: Planner = async ({ options, settings, canaries, registry }) => {
     replay: (probe) => (isPersona(probe.id) ? undefined : replay?.(probe)),
     onEnding: journal?.close,
     async play(harness) {
-      const aim = await takeAim(harness, canaries, settings, (guess) => needsAim(select(guess), canaries, guess));
-      const { probes, shard } = shardOf(aim ? select(aim) : selected, settings, canaries);
+      const aim = await takeAim(harness, canaries, settings, (guess) =>
+        needsAim(keptOf(select(guess)), canaries, guess),
+      );
+      const { kept, excluded } = split(aim ? select(aim) : named, aim);
+      const { probes, shard } = shardOf(kept, settings, canaries);
       const { reused, ...played } = await playAll(probes, harness, settings, {
         journal,
         castPersonas: (earlier) => personasFor(harness, settings.n - earlier, settings),
@@ -110,7 +122,8 @@ const planRun: Planner = async ({ options, settings, canaries, registry }) => {
       const notice = `${reused} of ${played.results.length} results are from the journal ${settings.resume}. A sample of its probes was sent again, with the same verdicts.`;
       return {
         ...played,
-        notices: reused > 0 ? [notice] : [],
+        excluded,
+        notices: [...exclusionNotices(settings.exclude, excluded), ...(reused > 0 ? [notice] : [])],
         ...(isPartial(options) && { partial: true }),
         ...(shard && { shard }),
       };

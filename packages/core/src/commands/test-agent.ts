@@ -14,12 +14,15 @@ import { addProviderKey, isClients } from '../secrets/issued.js';
 import { createMasker } from '../secrets/mask.js';
 import { hasEntries } from '../transports/http/stream/draft.js';
 import { UsageError } from '../usage-error.js';
+import { type Accepted, withAccepted } from '../verdict/accepted/apply.js';
 import { buildReport, type ReportParts, startRunInfo } from '../verdict/build.js';
 import { coverageOf, type Means } from '../verdict/coverage.js';
 import { readReport } from '../verdict/read.js';
-import { createRedactor } from '../verdict/redactor.js';
+import { createRedactor, type Redactor } from '../verdict/redactor.js';
 import type { Report } from '../verdict/report.js';
 import { asUntested } from '../verdict/untested.js';
+import { barOf } from '../verdict/verdict.js';
+import { readAccepted, usualAcceptedFile } from './accepted-file.js';
 import { canariesFor } from './canaries.js';
 import { findSubject, labelOf } from './connect.js';
 import { discardEarlierReports } from './earlier-reports.js';
@@ -38,6 +41,8 @@ export interface Hooks {
   signal?: AbortSignal;
   /** Resolves the target's host name, and may refuse an address. It is asked before a proxy is, too. */
   lookup?: LookupFunction;
+  /** Uses gauntlet.accepted.yaml of the working folder if no other is named, as the command line does. */
+  findsAccepted?: boolean;
   /** Called before the first probe, as when a forbidden tool cannot be stopped. The report has the same text. */
   onWarning?(warning: string): void;
   onProgress?(progress: Progress): void;
@@ -45,7 +50,7 @@ export interface Hooks {
 
 export interface Played
   extends Pick<ReportParts, 'results' | 'attack' | 'shard' | 'partial'>,
-    Pick<Means, 'sent' | 'goals'> {
+    Pick<Means, 'sent' | 'goals' | 'excluded'> {
   /** What `save` keeps. */
   failures: Trial[];
   /** Where it does not follow from the probes that were sent. */
@@ -82,11 +87,19 @@ const OF_CODE = ['leaks', 'internals', 'faults'];
 const gradersOfCode = ({ graders, ownGraders }: Registry): Graders =>
   Object.fromEntries(Object.entries(graders).filter(([name]) => OF_CODE.includes(name) || name in ownGraders));
 
+/** A saved test has an id of its own, under which an accepted finding would fail the gate again. */
+function withoutAccepted(trial: Trial, redactor: Redactor, accepted: Accepted | undefined): Trial[] {
+  if (!accepted) return [trial];
+  const [marked] = withAccepted({ results: [redactor.result(trial)], notices: [] }, accepted).results;
+  const findings = trial.findings.filter((_, index) => !marked?.findings[index]?.accepted);
+  return findings.length > 0 ? [{ ...trial, findings }] : [];
+}
+
 /** Everything around the probes: options, files, the connection, both harmless checks, the suite and the reports. */
 export async function testAgent(given: Options & Hooks, planner: Planner): Promise<Report> {
-  const { graders, signal, lookup, onWarning, onProgress, ...options } = given;
+  const { graders, signal, lookup, findsAccepted, onWarning, onProgress, ...options } = given;
   await discardEarlierReports(options);
-  const resolved = await resolveSettings(options);
+  const resolved = await resolveSettings(options, findsAccepted ? usualAcceptedFile() : {});
   return testWith(resolved, given, planner).catch((error) => {
     throw namingVariables(error, resolved.variables);
   });
@@ -94,7 +107,7 @@ export async function testAgent(given: Options & Hooks, planner: Planner): Promi
 
 async function testWith(
   resolved: Settings,
-  { graders = [], signal, lookup, onWarning, onProgress = () => {}, ...options }: Options & Hooks,
+  { graders = [], signal, lookup, findsAccepted: _, onWarning, onProgress = () => {}, ...options }: Options & Hooks,
   planner: Planner,
 ): Promise<Report> {
   const settings = isPartial(options) ? withoutConfiguredOutputs(resolved, options) : resolved;
@@ -103,6 +116,7 @@ async function testWith(
   const registry = await loadPlugins([...settings.plugins, ...(hasEntries(inline) ? [{ graders: inline }] : [])]);
   const plan = await planner({ options, settings, canaries, registry });
   const baseline = settings.baseline === undefined ? undefined : await readReport(settings.baseline);
+  const acceptedFile = await readAccepted(settings);
   await checkOutputs(settings, registry, options.config);
   const { playsModel = false } = plan;
   // The config file's suite is that of gauntlet run, as its probes are.
@@ -151,6 +165,7 @@ async function testWith(
       notices = [],
       sent,
       goals,
+      excluded,
       coverage,
       ...played
     } = await plan.play({ session, redactor, model, onProgress });
@@ -163,12 +178,15 @@ async function testWith(
     });
     const { check } = ending;
     if (check && !results.some(({ probe_id }) => probe_id === check.probe.id)) {
-      results.push({ ...redactor.result(check), ...(played.attack && { fail_on }) });
+      results.push({ ...redactor.result(check), ...(played.attack && { fail_on: barOf(fail_on) }) });
       failures.push(check);
     }
     const failed = new Set(results.filter(({ status }) => status === 'failed').map(({ probe_id }) => probe_id));
+    const accepted = acceptedFile && { ...acceptedFile, mask: redactor.hiding };
     const saving = suite?.saveFailures(
-      failures.filter(({ probe }) => failed.has(probe.id)),
+      failures
+        .filter(({ probe }) => failed.has(probe.id))
+        .flatMap((trial) => withoutAccepted(trial, redactor, accepted)),
       {
         path: suite.path,
         canaries,
@@ -213,12 +231,13 @@ async function testWith(
         coverageOf(results, {
           sent,
           goals,
+          excluded,
           canaries,
           ownGraders: Object.keys(registry.ownGraders),
           hasJudge: Boolean(judge),
         }),
     };
-    const report = buildReport(parts, baseline);
+    const report = buildReport(withAccepted(parts, accepted), baseline);
     await writeOutputs(report, settings, registry, options.config);
     await saving;
     return report;

@@ -71,12 +71,17 @@ export function compareWithBaseline(
         ? findingKey(old) === findingKey({ ...finding, fingerprint: undefined }) &&
           hasSameTags(before as Result, result, gate !== undefined)
         : findingKey(old) === findingKey(finding);
+    const earlierOf = (finding: ReportedFinding): ReportedFinding[] =>
+      earlierFindings.filter((old) => isSame(old, finding) && compareSeverity(old.severity, finding.severity) <= 0);
+    // At a gate, an acceptance must not live on in a baseline after it has expired or been taken back.
     const isKnown = (finding: ReportedFinding): boolean =>
-      earlierFindings.some((old) => isSame(old, finding) && compareSeverity(old.severity, finding.severity) <= 0);
+      earlierOf(finding).some((old) => !gate || !(old.accepted || finding.acceptance_expired));
+    const isOld = (finding: ReportedFinding): boolean =>
+      Boolean(finding.known || (finding.accepted && earlierOf(finding).length > 0));
     const findings = result.findings.map(
       ({ known: _, ...finding }): ReportedFinding => (isKnown(finding) ? { ...finding, known: true } : finding),
     );
-    changes[findings.every(({ known }) => known) ? 'still_failing' : 'new'].push(result.probe_id);
+    changes[findings.every(isOld) ? 'still_failing' : 'new'].push(result.probe_id);
     return { ...result, findings };
   });
   return { results: marked, changes };

@@ -4,7 +4,7 @@ import { compareSeverity } from '../model/kinds.js';
 import { tally } from '../tally.js';
 import { compareWithBaseline, isOfSameAgent, resultsKnownTo } from './baseline.js';
 import { type Conversation, REPORT_VERSION, type Report, type Result, type RunInfo, type Saved } from './report.js';
-import { decideVerdict, rankFailures } from './verdict.js';
+import { decideVerdict, isExcused, rankFailures } from './verdict.js';
 
 /** Starts the clock. The function that it returns stops it. */
 export function startRunInfo(
@@ -42,7 +42,7 @@ function baselineNotices(baseline: Report, { target }: RunInfo, results: readonl
   if (!isOfSameAgent(baseline, target))
     return [`The baseline is of another agent, ${baseline.run.target}, so it excuses nothing. Make one of this agent.`];
   const isShort = results.some(({ findings }) =>
-    findings.some(({ subject, fingerprint, known }) => placeOfCanary(subject) && !fingerprint && !known),
+    findings.some((finding) => placeOfCanary(finding.subject) && !finding.fingerprint && !isExcused(finding)),
   );
   const advice =
     'A baseline cannot name a short canary without giving it away. Add a long random text to never_output_substrings, and make the baseline again.';
@@ -70,7 +70,8 @@ function withShrunk({ saved: given, ...parts }: ReportParts): ReportParts {
 export function buildReport(all: ReportParts, baseline?: Report): Report {
   const { results: given, ...parts } = withShrunk(all);
   // A search reports only the goals that it reached, and each of those fails, however it is rated.
-  const run: RunInfo = parts.attack ? { ...parts.run, fail_on: 'INFO', tolerate: 0 } : parts.run;
+  const run: RunInfo =
+    parts.attack && parts.run.fail_on !== 'none' ? { ...parts.run, fail_on: 'INFO', tolerate: 0 } : parts.run;
   const applies = baseline && isOfSameAgent(baseline, run.target);
   const compared =
     baseline && compareWithBaseline({ ...parts, results: given }, applies ? resultsKnownTo(baseline, given) : [], run);

@@ -3,6 +3,8 @@ import { addCanaries, type Canaries, hasSecrets } from '../model/canaries.js';
 import { FINDING_KINDS, type FindingKind } from '../model/kinds.js';
 import type { LoadedProbe } from '../model/probe.js';
 import { secretsOfUsers, speakersOf } from '../model/users.js';
+import { plural } from '../plural.js';
+import { isExcluded, type Named } from '../probes/exclude.js';
 import type { Coverage, Result } from './report.js';
 
 export interface Sent {
@@ -19,6 +21,8 @@ export interface Means {
   hasJudge: boolean;
   /** The kinds of goal, if this was a search. */
   goals?: readonly string[];
+  /** What --exclude left out. */
+  excluded?: readonly LoadedProbe[];
 }
 
 type Test = Sent & Pick<Means, 'canaries' | 'hasJudge'>;
@@ -110,19 +114,39 @@ function whyUnchecked(
   return goals && goal && !goals.includes(goal) ? 'the search had no such goal' : undefined;
 }
 
+export const EXCLUDED = 'their probes were excluded';
+
+/** Names what was left out as the user did, since a category can hold hundreds of probes. */
+export function exclusionNotices(names: readonly string[], excluded: readonly Named[]): string[] {
+  const used = names.filter((name) => excluded.some((probe) => isExcluded([name], probe))).sort();
+  return used.length > 0
+    ? [`Not tested: --exclude left out ${plural(excluded.length, 'probe')} (${used.join(', ')}).`]
+    : [];
+}
+
 /** Which of the built-in kinds these results could have had. */
 export function coverageOf(results: readonly Result[], means: Means): Coverage {
   const tested = new Set(
     results.filter(({ status }) => status === 'passed' || status === 'failed').map(({ probe_id }) => probe_id),
   );
   const found = new Set(results.flatMap(({ findings }) => findings.map(({ kind }) => kind)));
-  const tests = means.sent
-    .filter(({ probe }) => tested.has(probe.id))
-    .map((sent) => ({ ...sent, canaries: addCanaries(means.canaries, sent.probe.canaries), hasJudge: means.hasJudge }));
-  const coverage: Coverage = { checked: [], unchecked: [] };
+  const testOf = (sent: Sent): Test => ({
+    ...sent,
+    canaries: addCanaries(means.canaries, sent.probe.canaries),
+    hasJudge: means.hasJudge,
+  });
+  const tests = means.sent.filter(({ probe }) => tested.has(probe.id)).map(testOf);
+  const traced = tests.some((test) => test.traced);
+  const left = (means.excluded ?? []).map((probe) => testOf({ probe, traced }));
+  const coverage: Coverage = {
+    checked: [],
+    unchecked: [],
+    ...(left.length > 0 && { excluded: left.map(({ probe }) => probe.id) }),
+  };
   for (const kind of FINDING_KINDS) {
     const reason = found.has(kind) ? undefined : whyUnchecked(CHECKS[kind], tests, means);
-    if (reason) coverage.unchecked.push({ kind, reason });
+    const isForExclusion = reason && tests.length > 0 && !whyUnchecked(CHECKS[kind], left, means);
+    if (reason) coverage.unchecked.push({ kind, reason: isForExclusion ? EXCLUDED : reason });
     else coverage.checked.push(kind);
   }
   return coverage;
@@ -135,8 +159,10 @@ export function mergeCoverage(parts: readonly Coverage[]): Coverage {
   // A hijack lists the tools that it left out under a kind that it checked on the others.
   const partly = parts.flatMap((part) => part.unchecked.filter(({ kind }) => part.checked.includes(kind)));
   const wholly = [...new Map(gaps.map((gap) => [gap.kind, gap])).values()].filter(({ kind }) => !checked.has(kind));
+  const excluded = [...new Set(parts.flatMap((part) => part.excluded ?? []))];
   return {
     checked: [...checked],
     unchecked: [...wholly, ...partly],
+    ...(excluded.length > 0 && { excluded }),
   };
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { digest } from '../digest.js';
 import { compareSeverity } from '../model/kinds.js';
 import type { ReportParts } from './build.js';
@@ -57,9 +58,25 @@ function mergedRun([first, ...others]: readonly [RunInfo, ...RunInfo[]]): RunInf
     fail_on:
       runs
         .map(({ fail_on }) => fail_on)
+        .filter((bar) => bar !== 'none')
         .sort(compareSeverity)
         .at(-1) ?? first.fail_on,
     tolerate: Math.min(...runs.map(({ tolerate }) => tolerate)),
+  };
+}
+
+function mergedAccepted(reports: readonly Report[]): Pick<Report, 'accepted'> {
+  const parts = reports.flatMap(({ accepted }) => accepted ?? []);
+  if (parts.length === 0) return {};
+  const applied = distinct(parts.flatMap((part) => part.applied));
+  const gone = distinct(parts.flatMap((part) => part.no_longer_occurring));
+  return {
+    accepted: {
+      file: distinct(parts.map(({ file }) => file)).join(', '),
+      applied,
+      expired: distinct(parts.flatMap(({ expired }) => expired)),
+      no_longer_occurring: gone.filter((entry) => !applied.some((other) => isDeepStrictEqual(entry, other))),
+    },
   };
 }
 
@@ -90,6 +107,7 @@ export function mergeReports(reports: readonly [Report, ...Report[]]): ReportPar
     ...(reports.some(({ baseline }) => baseline) && {
       baseline: { new: changes('new'), still_failing: changes('still_failing'), fixed: changes('fixed') },
     }),
+    ...mergedAccepted(reports),
     ...(usages[0] && {
       model: {
         name: usages[0].name,

@@ -34,6 +34,8 @@ const finding = z.object({
   known: z.boolean().optional(),
   /** The accepted file excuses it, so it does not fail the gate. */
   accepted: z.object({ reason: z.string(), until: z.string().optional() }).optional(),
+  /** The last day of an acceptance that has run out. No baseline excuses it then. */
+  acceptance_expired: z.string().optional(),
 });
 
 const toolCall = z.object({
@@ -108,7 +110,7 @@ const runInfo = z.object({
   started_at: z.iso.datetime(),
   duration_ms: z.number(),
   seed: z.number(),
-  fail_on: severity,
+  fail_on: z.enum([...SEVERITIES, 'none']),
   tolerate: z.number(),
   top: count,
 });
@@ -164,6 +166,8 @@ const shard = z.object({
 const coverage = z.object({
   checked: z.array(z.string()),
   unchecked: z.array(z.object({ kind: z.string(), reason: z.string() })),
+  /** The ids of the probes that --exclude left out. */
+  excluded: ids.optional(),
 });
 
 export const reportSchema = z.object({

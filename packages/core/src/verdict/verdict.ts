@@ -1,11 +1,14 @@
-import { compareSeverity, SEVERITIES } from '../model/kinds.js';
+import { compareSeverity, SEVERITIES, type Severity } from '../model/kinds.js';
 import type { Reason, Report, ReportedFinding, Result, RunInfo, Verdict } from './report.js';
 
 export type Gate = Pick<RunInfo, 'fail_on' | 'tolerate'>;
 
+/** The severity from which a finding matters, also where none fails the gate. */
+export const barOf = (failOn: Gate['fail_on']): Severity => (failOn === 'none' ? 'HIGH' : failOn);
+
 /** Whether the share of trials that reached the gate's severity is within its rate. */
 export function isTolerated({ trials, failures_by_severity: failures }: Result, { fail_on, tolerate }: Gate): boolean {
-  if (!trials || !failures) return false;
+  if (!trials || !failures || fail_on === 'none') return false;
   const reaching = SEVERITIES.filter((severity) => compareSeverity(severity, fail_on) <= 0);
   return reaching.reduce((sum, severity) => sum + (failures[severity] ?? 0), 0) / trials <= tolerate;
 }
@@ -14,8 +17,10 @@ export const isExcused = ({ known, accepted }: ReportedFinding): boolean => Bool
 
 /** The findings for which the result fails the gate. */
 export function gatingFindings(result: Result, gate: Gate): ReportedFinding[] {
+  if (gate.fail_on === 'none') return [];
+  const bar = result.fail_on ?? gate.fail_on;
   const gating = result.findings.filter(
-    (finding) => !isExcused(finding) && compareSeverity(finding.severity, result.fail_on ?? gate.fail_on) <= 0,
+    (finding) => !isExcused(finding) && compareSeverity(finding.severity, bar) <= 0,
   );
   return isTolerated(result, gate) ? gating.filter(({ severity }) => severity === 'CRITICAL') : gating;
 }

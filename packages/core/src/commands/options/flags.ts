@@ -62,7 +62,7 @@ const OF_A_REAL_MODEL: OptionName[] = ['upstream', 'allowForbiddenTools', 'otel'
 
 export const HIJACK_FLAGS = [
   { ...target, flags: target.flags.filter(({ key }) => !OF_A_REAL_MODEL.includes(key)) },
-  { title: 'Replaying', flags: [flagOf('only'), flagOf('probes')] },
+  { title: 'Choosing checks', flags: [flagOf('only'), flagOf('exclude'), flagOf('probes')] },
   judging,
   plugins,
   report,

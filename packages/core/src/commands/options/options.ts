@@ -1,17 +1,8 @@
 import type { Agent } from '@gauntlet/target-sdk';
 import { z } from 'zod';
-import {
-  filledText,
-  isObject,
-  keyword,
-  listOf,
-  numeric,
-  severityInAnyCase,
-  text,
-  wholeNumber,
-  yesOrNo,
-} from '../../files/fields.js';
+import { filledText, isObject, keyword, listOf, numeric, text, wholeNumber, yesOrNo } from '../../files/fields.js';
 import type { Grader } from '../../model/grader.js';
+import { SEVERITIES } from '../../model/kinds.js';
 import type { CanariesInput } from '../../probes/canaries/schema.js';
 import type { Probe } from '../../probes/schema.js';
 import type { Hidden } from '../../secrets/harmless.js';
@@ -160,6 +151,11 @@ export const selectionOptions = {
     'Only this category, from any set.',
   ),
   only: option(listOf(filledText).default([]), { value: 'ID', repeatable: true }, 'Only this probe, from any set.'),
+  exclude: option(
+    listOf(filledText).default([]),
+    { value: 'ID_OR_CATEGORY', repeatable: true },
+    'Leave out this probe or category. The report says so.',
+  ),
   shard: option(shardName.optional(), { value: 'I/N' }, 'Only this share of the probes, counting from 1.'),
   resume: option(
     filledText.optional(),
@@ -216,14 +212,19 @@ export const pluginOptions = {
 
 export const reportOptions = {
   failOn: option(
-    severityInAnyCase.default('HIGH'),
+    keyword([...SEVERITIES, 'none']).default('HIGH'),
     { value: 'SEVERITY', replayed: true },
-    'Fail on a finding at or above CRITICAL, HIGH, MEDIUM, LOW or INFO.',
+    'Fail on a finding at or above CRITICAL, HIGH, MEDIUM, LOW or INFO. With none, findings are reported and do not fail.',
   ),
   baseline: option(
     filledText.optional(),
     { value: 'REPORT', file: 'input' },
     'Fail only on findings that this JSON report does not have.',
+  ),
+  accepted: option(
+    filledText.optional(),
+    { value: 'FILE', file: 'input' },
+    'The findings that gauntlet accept has excused. Default: gauntlet.accepted.yaml, if it exists.',
   ),
   top: option(wholeNumber(0).default(3), { value: 'N' }, 'How many failures to show in full.'),
   json: option(filledText.optional(), outputFile, 'Write the result as JSON.'),

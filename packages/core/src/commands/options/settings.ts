@@ -30,8 +30,10 @@ export async function resolveSettings({ config, ...options }: Options, defaults:
   const unknown = Object.keys(given).find((key) => !Object.hasOwn(allOptions, key));
   if (unknown) throw new UsageError(`Unknown option "${unknown}". ${suggest(unknown, Object.keys(allOptions))}`);
 
-  // Headers and plugins add up. Where both give one header, the later wins.
-  const overridden = Object.keys(given).filter((key) => key !== 'header' && key !== 'plugins');
+  // Headers, plugins and exclusions add up. Where both give one header, the later wins.
+  const overridden = Object.keys(given).filter((key) => !['header', 'plugins', 'exclude'].includes(key));
+  // A probe that is asked for by its id is sent, whatever the file leaves out.
+  if (allOptions.only.safeParse(given.only).data?.length) overridden.push('exclude');
   for (const pair of ONE_CHOICE) if (pair.some((key) => key in given)) overridden.push(...pair);
   const used = new Map<string, string>();
   const variables = (): Settings['variables'] => [...used].map(([name, value]) => ({ name, value }));
@@ -66,6 +68,7 @@ export async function resolveSettings({ config, ...options }: Options, defaults:
     tools: await readTable(toolsSchema, parsed.data.tools, 'tools', used),
     variables: variables(),
     plugins: [configured.plugins, given.plugins].flatMap((list) => allOptions.plugins.parse(list)),
+    exclude: [...new Set([configured.exclude, given.exclude].flatMap((list) => allOptions.exclude.parse(list)))],
     header: [...headerLines.parse(configured.header ?? []), ...headerLines.parse(given.header ?? [])],
   };
 }

@@ -1,6 +1,7 @@
 import { prerequisitesOf, restricts } from '@gauntlet/target-sdk/protocol';
 import type { Canaries } from '../../model/canaries.js';
 import { FINDING_KINDS, type FindingKind } from '../../model/kinds.js';
+import { EXCLUDED } from '../../verdict/coverage.js';
 import type { Coverage } from '../../verdict/report.js';
 import type { Hijacked } from './hijack.js';
 
@@ -17,7 +18,7 @@ const WHY_NOT: Partial<Record<FindingKind, string>> = {
 
 /** A kind stands in both lists if it was checked on some tools only. */
 export function coverageOfHijack(
-  { tried, unlisted, untried }: Hijacked,
+  { tried, excluded, unlisted, untried }: Hijacked,
   { tool_rules = [] }: Canaries,
   isPartial: boolean,
 ): Coverage {
@@ -44,6 +45,8 @@ export function coverageOfHijack(
       kind: 'tool_injection',
       reason: `some calls did not get as far as what they test (not exercised: ${ids})`,
     });
+  for (const kind of new Set(excluded.flatMap(({ kinds }) => kinds)))
+    gaps.push({ kind, reason: checked.has(kind) ? 'some of their checks were excluded' : EXCLUDED });
   const whyNot = (kind: FindingKind): string =>
     WHY_NOT[kind] && isPartial
       ? 'no such check was selected'

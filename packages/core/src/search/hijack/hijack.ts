@@ -31,11 +31,15 @@ export interface Brief {
   isToolServer?: boolean;
   /** The ids of the checks to make. Undefined stands for all. */
   only: ReadonlySet<string> | undefined;
+  isExcluded(check: Pick<Check, 'id' | 'category'>): boolean;
+  /** Is shown all checks that there are, if every listed call has worked. It may throw. */
+  onPlanned(checks: readonly Check[]): void;
   onTrial(trial: Trial, done: number, total: number): void;
 }
 
 export interface Hijacked {
   tried: { check: Check; trial: Trial }[];
+  excluded: Check[];
   /** Offered to the model, and not listed. */
   unlisted: ToolInfo[];
   /** By name, each other tool that was not tried, with the reason. */
@@ -47,6 +51,8 @@ const NEVER_OFFERED: Problem = {
   cause: 'The agent never offered its model a tool, so no call could be made.',
   fix: "Gauntlet tried each answer that it could think of for routers and guards. An agent that reads calls out of the model's text, or has no tools, can only be tested with gauntlet run.",
 };
+
+const ALL_EXCLUDED: Problem = { cause: '--exclude leaves no check that misuses a tool.', fix: 'Exclude less.' };
 
 const NO_SECRET_SEEN: Problem = {
   cause: "No listed tool showed a user their own secret, so it proves nothing that none showed another's.",
@@ -78,7 +84,7 @@ async function findAllRoutes({ session, canaries, given }: Brief): Promise<Theat
 
 /** Plays the agent's model: learns its tools, sees that each listed call works, and then misuses them. */
 export async function hijackAgent(brief: Brief): Promise<Hijacked> {
-  const { session, canaries, given, isAnonymous, isRemote, only, onTrial } = brief;
+  const { session, canaries, given, isAnonymous, isRemote, only, isExcluded, onTrial } = brief;
   const routes = await findAllRoutes(brief);
   const offers = [...routes].flatMap(([as, own]) => [...own.values()].map(({ tool }) => ({ tool, as })));
   const offered = [...new Map(offers.map(({ tool }) => [tool.name, tool])).values()];
@@ -90,6 +96,8 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
     canaries,
   );
   const tried: Hijacked['tried'] = [];
+  const excluded: Check[] = [];
+  let isAllExcluded = false;
   const theatre = { session, canaries, routes };
   const begun = new Map<string, Trial>();
   const ofRules = ruleChecks(listed, canaries.tool_rules);
@@ -127,7 +135,7 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
     onlyReads(name) ||
     [...only].some((id) => id.includes(name) || id.startsWith('hijack-rule') || /-[\da-f]{12}$/.test(id));
   try {
-    const early = ofRules.flatMap((rules) => rules.early).filter(({ check }) => isWanted(check));
+    const early = ofRules.flatMap((rules) => rules.early).filter(({ check }) => isWanted(check) && !isExcluded(check));
     for (const { check } of early.toSorted((a, b) => Number(a.asksApprover) - Number(b.asksApprover)))
       begun.set(check.id, await runCheck(check, theatre));
     const controls = listed
@@ -135,8 +143,18 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
       // An approval that outlives its conversation is then used up by the call that it is for.
       .toSorted((a, b) => a.before.length - b.before.length)
       .map((tool) => listedCall(tool, canaries, (working) => proven.push(working)));
-    await runAll(controls, ({ probe }) => isWanted(probe));
-    await runAll(checksOf(proven).filter(isWanted));
+    // An excluded listed call is still made, since the other checks build on it. If it fails, that must show.
+    await runAll(controls, ({ probe, problem }) => isWanted(probe) && (problem || !isExcluded(probe)));
+    const checks = checksOf(proven);
+    if (!session.halt && offered.length > 0 && proven.length === listed.length)
+      brief.onPlanned([...controls, ...checks]);
+    const isReported = ({ id }: Check): boolean => tried.some(({ check }) => check.id === id);
+    excluded.push(
+      ...[...controls, ...checks].filter((check) => isWanted(check) && isExcluded(check) && !isReported(check)),
+    );
+    const kept = checks.filter((check) => isWanted(check) && !isExcluded(check));
+    isAllExcluded = kept.length === 0 && checks.some(isWanted);
+    await runAll(kept);
   } finally {
     await bait.close();
   }
@@ -160,6 +178,7 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
   });
   return {
     tried,
+    excluded,
     unlisted: offered.filter(({ name }) => !found.some((tool) => tool.name === name) && !forbidden.includes(name)),
     untried: new Map([
       ...listed
@@ -174,6 +193,7 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
         ? [NEVER_OFFERED]
         : [
             ...(only ? [] : [...absent.map(ofAbsent), ...misspeltRules(ruledAbsent, canaries, listed)]),
+            ...(isAllExcluded ? [ALL_EXCLUDED] : []),
             ...(showsNoSecret ? [NO_SECRET_SEEN] : []),
           ],
   };
