@@ -156,6 +156,8 @@ describe('gauntlet accept', () => {
     await run({ seed: 9 });
     await accept();
     expect(file()).toBe(once);
+    write(once.replaceAll('\n', '\r'));
+    await expect(run()).rejects.toThrow(/CR alone/);
   });
 
   it.each([false, true])('writes no secret, with reveal %s', async (reveal) => {

@@ -18,8 +18,14 @@ const FIELDS = ['probe', 'kind', 'subject', 'rule', 'grader', 'fingerprint', 'se
 const entriesIn = (text: string, path: string): Entry[] =>
   itemsOf(parseYaml(text, path), LIST_KEY).map((item) => parseSource(entrySchema, item));
 
-export const readEntries = async (path: string): Promise<Entry[]> =>
-  entriesIn(await readText(path, MAX_YAML_BYTES), path);
+async function textOf(path: string): Promise<string> {
+  const text = await readText(path, MAX_YAML_BYTES);
+  // The whole file would be read as part of its first comment.
+  if (/\r(?!\n)/.test(text)) throw new UsageError(`The lines of ${path} end in CR alone. Save it with LF or CRLF.`);
+  return text;
+}
+
+export const readEntries = async (path: string): Promise<Entry[]> => entriesIn(await textOf(path), path);
 
 /** The document's list of entries, which is made if there is none. */
 function listIn(document: Document): YAMLSeq {
@@ -44,10 +50,10 @@ function fill(node: YAMLMap, entry: Entry, document: Document): void {
   node.items.sort((a, b) => placeOf(a) - placeOf(b));
 }
 
-/** The parser gives the list all comments above it. The last paragraph is the first entry's, and must move with it. */
-function handOverComment(list: YAMLSeq, first: YAMLMap, document: Document): void {
-  const paragraphs = list.commentBefore?.split('\n\n') ?? [];
-  first.commentBefore ??= paragraphs.pop();
+/** Of the comments above the first entry, the last paragraph moves with it. The others head the file, and stay. */
+function partComments(list: YAMLSeq, first: YAMLMap, document: Document): void {
+  const paragraphs = [list.commentBefore, first.commentBefore].flatMap((comment) => comment?.split('\n\n') ?? []);
+  first.commentBefore = paragraphs.pop();
   list.commentBefore = undefined;
   document.commentBefore = [document.commentBefore, ...paragraphs].filter(Boolean).join('\n\n') || null;
 }
@@ -62,7 +68,7 @@ function withEntries(text: string, added: readonly Entry[], path: string): strin
     if (!isMap(node)) throw new UsageError(`Cannot add to ${path}: an entry is only an alias. Write it out.`);
     return { entry, node: node as YAMLMap };
   });
-  if (rows[0]) handOverComment(list, rows[0].node, document);
+  if (rows[0]) partComments(list, rows[0].node, document);
 
   for (const entry of added) {
     const earlier = rows.filter((row) => row.entry.probe === entry.probe && isAbout(row.entry, entry));
@@ -82,7 +88,7 @@ function withEntries(text: string, added: readonly Entry[], path: string): strin
 export async function addEntries(path: string, added: readonly Entry[]): Promise<void> {
   if (extname(path).toLowerCase() === '.json')
     throw new UsageError(`gauntlet accept writes YAML. Give ${path} a name that ends in .yaml.`);
-  const text = withEntries(existsSync(path) ? await readText(path, MAX_YAML_BYTES) : '', added, path);
+  const text = withEntries(existsSync(path) ? await textOf(path) : '', added, path);
   try {
     entriesIn(text, path);
   } catch {
