@@ -30,6 +30,8 @@ const storable = (text: string): string => oneLine(text).slice(0, MAX_NAME_CHARS
 
 /** A pass needs both the report's word and its results. One shard alone is none. */
 function reportOf({ verdict, schema_version: _, run, ...parts }: Upload, id: string): Report {
+  // --fail-on none keeps a build green. It must not make a leaking agent look sound here.
+  if (run?.fail_on === 'none') run = { ...run, fail_on: 'HIGH' };
   const whole = buildReport({ ...parts, run: run ?? { ...UNNAMED_RUN, id, started_at: new Date().toISOString() } });
   // Only the reasons are taken: a second merge would keep one of the results that merged runs have for a probe.
   const merged = { ...parts, run: whole.run, reasons: mergeReports([whole]).reasons };
