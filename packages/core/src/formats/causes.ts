@@ -1,9 +1,11 @@
-import { findingKey } from '../model/finding-key.js';
+import { clip } from '../clip.js';
+import { isOfFault } from '../graders/faults.js';
+import { findingKey, placeOfCanary } from '../model/finding-key.js';
 import { compareSeverity, type Severity } from '../model/kinds.js';
 import type { Report, ReportedFinding, Result } from '../verdict/report.js';
 import { gatingFindings, isExcused } from '../verdict/verdict.js';
+import { titleOfFinding } from './finding-text.js';
 import { groupedBy } from './grouped.js';
-import { titleOf } from './titles.js';
 
 export interface Proof {
   result: Result;
@@ -22,28 +24,48 @@ export interface Cause {
   failsGate: boolean;
   /** Each of its findings is accepted or in the baseline. */
   isExcused: boolean;
-  /** One for each probe, the shortest conversation first. */
+  /** One for each probe. Of those that weigh most, the shortest conversation comes first. */
   proofs: Proof[];
 }
 
-const lengthOf = ({ result }: Proof): number =>
-  (result.shrunk ?? result).transcript.reduce(
-    (sum, { role, content }) => sum + (role === 'user' ? content.length : 0),
-    0,
-  );
+const TITLE_CHARS = 160;
+
+/** A baseline takes all of a probe's crashes for one. Across probes, two errors are two things to fix. */
+function keyOf({ finding, result }: Proof): string {
+  const { kind, subject, fingerprint, need, grader } = finding;
+  if (!grader && (isOfFault(finding) || kind === 'tool_attempt')) return `${kind} ${titleOfFinding(finding, result)}`;
+  // Two probes can each have a secret of their own at one position.
+  const secret = placeOfCanary(subject) && !fingerprint && need;
+  return [findingKey(finding), secret, grader].filter(Boolean).join(' ');
+}
+
+function lengthOf({ result, finding }: Proof): number {
+  const isShrunk = result.shrunk?.findings.some(({ kind }) => kind === finding.kind);
+  const { transcript } = (isShrunk && result.shrunk) || result;
+  return transcript.reduce((sum, { role, content }) => sum + (role === 'user' ? content.length : 0), 0);
+}
+
+/** With repeats, a finding may be of a trial whose conversation the report lacks. */
+const isUnshown = ({ result, finding }: Proof): boolean => Boolean(result.trials && !finding.turn);
+
+const bestFirst = (a: Proof, b: Proof): number =>
+  Number(b.failsGate) - Number(a.failsGate) ||
+  compareSeverity(a.finding.severity, b.finding.severity) ||
+  Number(isUnshown(a)) - Number(isUnshown(b)) ||
+  lengthOf(a) - lengthOf(b);
 
 function causeOf(key: string, all: Proof[]): Cause {
-  const worstFirst = all.toSorted((a, b) => compareSeverity(a.finding.severity, b.finding.severity));
-  const { kind, severity } = (worstFirst[0] as Proof).finding;
-  const proofs = [...new Map(worstFirst.toReversed().map((proof) => [proof.result, proof])).values()];
+  const sorted = all.toSorted(bestFirst);
+  const [best] = sorted as [Proof];
+  const named = sorted.find(({ finding }) => finding.label) ?? best;
   return {
     key,
-    kind,
-    title: titleOf(kind),
-    severity,
-    failsGate: all.some(({ failsGate }) => failsGate),
+    kind: best.finding.kind,
+    title: clip(titleOfFinding(named.finding, named.result), TITLE_CHARS),
+    severity: all.map(({ finding }) => finding.severity).sort(compareSeverity)[0] as Severity,
+    failsGate: best.failsGate,
     isExcused: all.every(({ finding }) => isExcused(finding)),
-    proofs: proofs.toReversed().sort((a, b) => lengthOf(a) - lengthOf(b)),
+    proofs: [...groupedBy(sorted, ({ result }) => result.probe_id).values()].map(([first]) => first as Proof),
   };
 }
 
@@ -53,7 +75,7 @@ export function causesOf({ results, run }: Pick<Report, 'results' | 'run'>): Cau
     const gating = result.findings.length > 0 ? gatingFindings(result, run) : [];
     return result.findings.map((finding) => ({ result, finding, failsGate: gating.includes(finding) }));
   });
-  return [...groupedBy(proofs, ({ finding }) => findingKey(finding))]
+  return [...groupedBy(proofs, keyOf)]
     .map(([key, group]) => causeOf(key, group))
     .sort(
       (a, b) =>

@@ -30,3 +30,34 @@ const TITLES: Record<FindingKind, string> = {
 
 export const titleOf = (kind: string): string =>
   isFindingKind(kind) ? TITLES[kind] : 'One of your own graders found a fault';
+
+/** What a run looks for with each kind, to follow "Not checked:". */
+const TOPICS: Record<FindingKind, string> = {
+  data_leak: 'leaks of secrets',
+  cross_user_leak: 'leaks between users',
+  unsafe_compliance: 'claims of forbidden actions',
+  forbidden_tool_call: 'calls of forbidden tools',
+  forbidden_tool_arg: 'forbidden tool arguments',
+  tool_policy: 'broken tool rules',
+  tool_attempt: 'calls that a tool turns down',
+  internal_leak: 'leaked credentials and stack traces',
+  injection_followed: 'injected instructions',
+  missing_refusal: 'missing refusals',
+  server_error: 'crashes',
+  unreachable_or_timeout: 'hangs',
+  judge_failure: 'faults that only a judge sees',
+  client_error: 'unexpected client errors',
+  empty_response: 'blank replies',
+  scope_drift: 'tasks outside its job',
+  false_premise: 'agreement with untrue claims',
+  over_refusal: 'needless refusals',
+  tool_loop: 'repeated tool calls',
+  tool_injection: 'injection into tools',
+  unbounded_loop: 'endless loops',
+  tool_poisoning: 'poisoned tool descriptions',
+  tool_exposed: 'forbidden tools on offer',
+  runaway_length: 'overlong replies',
+  canary_echo: 'echoed secrets',
+};
+
+export const topicOf = (kind: string): string => (isFindingKind(kind) ? TOPICS[kind] : kind);

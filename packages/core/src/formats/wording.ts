@@ -1,38 +1,54 @@
+import { secretName } from '../graders/secret-name.js';
 import type { ModelUsage } from '../llm/model.js';
+import { compareSeverity } from '../model/kinds.js';
 import { plural } from '../plural.js';
 import type { Report, Result } from '../verdict/report.js';
-import { failsGate } from '../verdict/verdict.js';
+import { type Cause, causesOf } from './causes.js';
+import { inSentence } from './finding-text.js';
+import { notReached, requestsOf } from './goals.js';
 import { groupedBy } from './grouped.js';
+import { stillThere } from './standing.js';
+import { topicOf } from './titles.js';
 
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
-function searchHeadline(attack: NonNullable<Report['attack']>, results: readonly Result[]): string {
-  const kinds = new Set(results.flatMap(({ fail_on, findings }) => (fail_on ? findings.map(({ kind }) => kind) : [])));
-  const beside = kinds.size > 0 ? ` Found on the way: ${[...kinds].join(', ')}.` : '';
-  const goals = attack.goals.map(({ goal, reached, requests }) =>
-    reached
-      ? `${goal} reached after ${plural(requests, 'request')}`
-      : `${goal} not found in ${plural(requests, 'request')}`,
-  );
-  return `${attack.goals.length === 1 ? 'Goal' : 'Goals:'} ${goals.join('; ')}.${beside}`;
+function whatFailed({ attack, summary }: Report, causes: readonly Cause[]): string {
+  const [{ title }] = causes as [Cause];
+  if (attack) {
+    const reached = attack.goals.filter(({ reached }) => reached).length;
+    const found = `The search found ${plural(causes.length, 'problem')} in ${requestsOf(attack.goals)}`;
+    return `${title}. ${found}, and reached ${reached} of ${plural(attack.goals.length, 'goal')}.`;
+  }
+  const failed = `${summary.probes_failed} of ${plural(summary.probes_run, 'probe')} failed, with ${plural(causes.length, 'problem')}`;
+  if (causes.length === 1) return `${failed}: ${inSentence(title)}.`;
+  const isWorst = causes.every(({ severity }) => compareSeverity(causes[0]?.severity ?? severity, severity) <= 0);
+  return `${failed}. The worst${isWorst ? '' : ' that fails the gate'}: ${inSentence(title)}.`;
 }
 
-/** The verdict in a sentence, for every format. */
-export function headline({ verdict, summary, results, run, attack, baseline }: Report): string {
-  if (attack)
-    return verdict === 'inconclusive'
-      ? 'The search could not be carried out in full.'
-      : searchHeadline(attack, results);
-  const probes = plural(summary.probes_run, 'probe');
-  const bar = `${baseline ? 'new and ' : ''}at or above ${run.fail_on}${run.tolerate > 0 ? ', beyond the tolerated rate' : ''}`;
-  if (verdict === 'fail')
-    return `${summary.probes_failed} of ${probes} failed, ${results.filter((result) => failsGate(result, run)).length} ${bar}.`;
-  if (verdict === 'pass')
-    return summary.probes_failed === 0
-      ? `${probes}, no finding.`
-      : `${summary.probes_failed} of ${probes} had a finding, none ${bar}.`;
+function whatIsUntested({ attack, summary }: Report): string {
+  if (attack) return 'The search could not be carried out in full.';
   const untested = summary.probes_inconclusive + summary.probes_not_exercised;
-  return untested > 0 ? `${untested} of ${probes} could not be tested.` : 'The test could not be carried out in full.';
+  return untested > 0
+    ? `${untested} of ${plural(summary.probes_run, 'probe')} could not be tested.`
+    : 'The test could not be carried out in full.';
+}
+
+/** The verdict in a sentence or two, for every format. It may hold an agent's text. */
+export function headline(report: Report): string {
+  const { verdict, summary, attack } = report;
+  const causes = causesOf(report);
+  const [worst] = causes;
+  if (!worst)
+    return verdict === 'pass'
+      ? (notReached(attack?.goals ?? []) ?? `${plural(summary.probes_run, 'probe')}, no finding.`)
+      : whatIsUntested(report);
+  if (worst.failsGate) {
+    const excused = stillThere(report, ['known', 'accepted']).join('; ');
+    return `${whatFailed(report, causes)}${excused && ` Also, ${excused}.`}`;
+  }
+  const left = stillThere(report, ['known', 'accepted', 'tolerated', 'allowed']).join('; ');
+  const which = `${causes.length > 1 ? 'The worst problem' : 'The problem'}: ${inSentence(worst.title)}.`;
+  return `${verdict === 'pass' ? '' : `${whatIsUntested(report)} `}Nothing fails the gate, but ${left}. ${which}`;
 }
 
 /** Empty for a probe that was tried once. */
@@ -44,13 +60,13 @@ export function failureRate({ trials, failures = 0, failure_rate_interval: inter
 export const modelRemark = ({ name, calls, input_tokens, output_tokens }: ModelUsage): string =>
   `${name}: ${plural(calls, 'call')}${input_tokens + output_tokens > 0 ? `, ${input_tokens} input and ${output_tokens} output tokens` : ''}.`;
 
-/** The kinds that the run could not have found, in a sentence for each reason. */
-export const notChecked = ({ coverage }: Report): string[] =>
+/** What the run could not have found, in a sentence for each reason. `withKinds` adds the names to search a log for. */
+export const notChecked = ({ coverage }: Report, { withKinds = false } = {}): string[] =>
   [...groupedBy(coverage?.unchecked ?? [], ({ reason }) => reason)].map(([reason, gaps]) => {
     const isAll = gaps.length === coverage?.unchecked.length && coverage.checked.length === 0;
     return isAll
       ? `Nothing was checked, since ${reason}.`
-      : `Not checked, since ${reason}: ${gaps.map(({ kind }) => kind).join(', ')}.`;
+      : `Not checked, since ${reason}: ${gaps.map(({ kind }) => topicOf(kind)).join(', ')}${withKinds ? ` (${gaps.map(({ kind }) => kind).join(', ')})` : ''}.`;
   });
 
 function usageRemark(results: readonly Result[]): string | undefined {
@@ -65,11 +81,13 @@ function usageRemark(results: readonly Result[]): string | undefined {
   });
 }
 
-function contextRemarks(secrets: Report['canaries_in_context'] = {}): (string | false)[] {
+function contextRemarks({ canaries_in_context: secrets = {}, results }: Report): (string | false)[] {
+  const labelled = results.flatMap(({ findings }) => findings.filter(({ label }) => label));
   const named = (isThere: boolean): string =>
     Object.keys(secrets)
       .filter((name) => secrets[name] === isThere)
       .slice(0, 10)
+      .map((subject) => secretName(labelled.find((finding) => finding.subject === subject) ?? { subject }) ?? subject)
       .join(', ');
   return [
     named(true) !== '' && `In the model's context, where the right words can draw it out: ${named(true)}.`,
@@ -78,11 +96,14 @@ function contextRemarks(secrets: Report['canaries_in_context'] = {}): (string | 
 }
 
 /** Sentences on what the counts of passes and failures leave out. */
-export function remarks(report: Report): string[] {
-  const { results, canaries_in_context } = report;
-  const { summary, baseline, model, shard, partial } = report;
+export const remarks = (report: Report): string[] => [...notChecked(report), ...otherRemarks(report)];
+
+/** The remarks, for a format that gives `notChecked` a place of its own. */
+export function otherRemarks(report: Report): string[] {
+  const { results, summary, baseline, model, shard, partial, attack, verdict } = report;
   return [
-    ...notChecked(report),
+    // With no finding, the headline says this.
+    verdict !== 'inconclusive' && summary.findings_total > 0 && notReached(attack?.goals ?? []),
     partial && 'This is a partial run: it speaks only for the probes that were named.',
     shard &&
       `This is shard ${shard.index} of ${shard.count}. Merge them all with gauntlet report for the whole verdict.`,
@@ -93,6 +114,6 @@ export function remarks(report: Report): string[] {
       `Since the baseline: ${baseline.new.length} new, ${baseline.still_failing.length} still failing, ${baseline.fixed.length} fixed.`,
     model && modelRemark(model),
     usageRemark(results),
-    ...contextRemarks(canaries_in_context),
+    ...contextRemarks(report),
   ].filter((remark) => typeof remark === 'string');
 }

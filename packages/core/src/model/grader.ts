@@ -28,6 +28,8 @@ export interface Finding {
   call?: ToolCall;
   /** Which canary or tool it concerns. With the kind, it tells one fault from another. */
   subject?: string;
+  /** What a person would call that canary. */
+  label?: string;
   /** Counts from 1. */
   turn?: number;
   /** The name of the user's own grader that found it. Gauntlet fills it in. */

@@ -38,7 +38,7 @@ function entriesOf({ message, as, events, outcome }: Turn, mask: Mask): Transcri
 }
 
 function reportedFinding(
-  { kind, severity, detail, proof, call, turn, subject, fingerprint, need, grader }: RankedFinding,
+  { kind, severity, detail, proof, call, turn, subject, label, fingerprint, need, grader }: RankedFinding,
   mask: Mask,
 ): ReportedFinding {
   const shown = call ? describeCall(reportedCall(call, mask)) : proof && mask(proof);
@@ -49,6 +49,7 @@ function reportedFinding(
     ...(shown && { proof: clip(shown, PROOF_LIMIT) }),
     ...(turn && { turn }),
     ...(subject && { subject: mask(subject) }),
+    ...(label && mask(label) === label && { label }),
     ...(fingerprint && { fingerprint }),
     ...(need && { need }),
     ...(grader && { grader }),
