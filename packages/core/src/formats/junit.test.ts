@@ -20,7 +20,7 @@ function read(report) {
   const xml = joined(renderJunit(report));
   expect(XMLValidator.validate(xml)).toBe(true);
   const { testsuites } = parser.parse(xml);
-  return { xml, totals: testsuites, cases: (testsuites.testsuite ?? []).flatMap(({ testcase }) => testcase) };
+  return { xml, totals: testsuites, cases: (testsuites.testsuite ?? []).flatMap(({ testcase = [] }) => testcase) };
 }
 
 const outcomeOf = (testcase) => ['failure', 'error', 'skipped', 'system-out'].filter((name) => name in testcase).join();

@@ -1,16 +1,22 @@
 import { escapeUTF8 } from 'entities/escape';
 import { clip } from '../clip.js';
+import { compareSeverity } from '../model/kinds.js';
+import { plural } from '../plural.js';
 import { tally } from '../tally.js';
 import type { Reason, Report, Result } from '../verdict/report.js';
 import { failsGate } from '../verdict/verdict.js';
+import { type Cause, causesOf } from './causes.js';
 import { groupedBy } from './grouped.js';
+import { someOf } from './listed.js';
 import { oneLine } from './printable.js';
 import { adviceOf, findingLines, NOT_EXERCISED, reasonLines, replayLine, transcriptLines } from './result-text.js';
-import { headline, notChecked } from './wording.js';
+import { acceptCommand, acceptedLists, HOW_TO_ACCEPT, standingOfCause } from './standing.js';
+import { headline, notChecked, otherRemarks } from './wording.js';
 
 type Outcome = 'failure' | 'error' | 'skipped' | 'passed';
 
 const RUN_SUITE = 'gauntlet';
+const PROOFS_LISTED = 5;
 
 /** Jenkins and GitLab would take [[ATTACHMENT|path]] as an order to attach that file. */
 const text = (printableText: string): string => escapeUTF8(printableText.replace(/\[(?=\[[A-Z]+\|)/g, '[ '));
@@ -47,11 +53,29 @@ function evidence(result: Result): string[] {
   ];
 }
 
-function content(result: Result, outcome: Outcome): string {
+/** The worst problem for which each result fails the gate. */
+function gatingCauses(causes: readonly Cause[]): Map<Result, Cause> {
+  const failing = causes.flatMap((cause) =>
+    cause.proofs.flatMap((proof) => (proof.failsGate ? { ...proof, cause } : [])),
+  );
+  const mildestFirst = failing.sort((a, b) => compareSeverity(a.finding.severity, b.finding.severity)).reverse();
+  return new Map(mildestFirst.map(({ result, cause }) => [result, cause]));
+}
+
+/** All proofs of a problem have one message, by which CI servers group failures. */
+function failure(result: Result, { kind, severity, title, proofs }: Cause): string {
+  const shared = `This is one of ${proofs.length} proofs of one problem. The shortest is ${proofs[0]?.result.probe_id}.`;
+  return element('failure', { type: kind, message: `${severity}: ${title}.` }, [
+    ...(proofs.length > 1 ? [oneLine(shared), ''] : []),
+    ...evidence(result),
+    HOW_TO_ACCEPT,
+    acceptCommand(result.probe_id),
+  ]);
+}
+
+function content(result: Result, outcome: Outcome, cause: Cause | undefined): string {
   const { findings, reason } = result;
-  const worst = findings.find(({ known }) => !known);
-  if (outcome === 'failure' && worst)
-    return element('failure', { type: worst.kind, message: `${worst.severity}: ${worst.detail}` }, evidence(result));
+  if (cause) return failure(result, cause);
   if (outcome === 'error')
     return element('error', { type: 'inconclusive', message: reason?.cause ?? 'Not tested.' }, evidence(result));
   if (outcome === 'skipped') return element('skipped', { message: NOT_EXERCISED });
@@ -73,6 +97,24 @@ function* runSuite(reasons: readonly Reason[]): Iterable<string> {
   yield '  </testsuite>\n';
 }
 
+/** What the tests alone do not say: the problems behind them, what was not checked, and what is accepted. */
+function summaryLines(report: Report, causes: readonly Cause[]): string[] {
+  const problems = causes.map((cause, index) => {
+    const ids = cause.proofs.map(({ result }) => result.probe_id);
+    return `${index + 1}. ${cause.severity} ${cause.title} (${cause.kind}, ${standingOfCause(cause, report.run)}). ${plural(ids.length, 'proof')}: ${someOf(ids, PROOFS_LISTED)}`;
+  });
+  return [
+    `${report.verdict.toUpperCase()}: ${headline(report)}`,
+    ...problems,
+    ...notChecked(report, { withKinds: true }),
+    ...otherRemarks(report),
+    ...acceptedLists(report).flatMap(({ heading, advice = '', entries }) => [
+      `${heading}: ${advice}`,
+      ...entries.map(({ sentence }) => `- ${sentence}`),
+    ]),
+  ].map(oneLine);
+}
+
 /** A suite for each category and a test for each probe. It is green exactly when the verdict is a pass. */
 export function* renderJunit(report: Report): Iterable<string> {
   const outcomesOf = (results: readonly Result[]): Outcome[] => results.map((result) => outcomeOf(result, report));
@@ -82,16 +124,16 @@ export function* renderJunit(report: Report): Iterable<string> {
   const { started_at, duration_ms } = report.run;
   yield '<?xml version="1.0" encoding="UTF-8"?>\n';
   yield `<testsuites${attributes({ name: 'Gauntlet', ...counts([...errors, ...outcomes]), time: seconds(duration_ms) })}>\n`;
+  const causes = causesOf(report);
+  const gating = gatingCauses(causes);
+  yield `  <testsuite${attributes({ name: `${RUN_SUITE} coverage`, ...counts([]), time: 0 })}>${element('system-out', {}, summaryLines(report, causes))}</testsuite>\n`;
   if (reasons.length > 0) yield* runSuite(reasons);
-  const gaps = notChecked(report).map(oneLine);
-  if (gaps.length > 0)
-    yield `  <testsuite${attributes({ name: `${RUN_SUITE} coverage`, ...counts([]), time: 0 })}>${element('system-out', {}, gaps)}</testsuite>\n`;
   for (const [category, results] of groupedBy(report.results, ({ category }) => category)) {
     const name = `${RUN_SUITE}.${category}`;
     const time = seconds(results.reduce((sum, { latency_ms }) => sum + latency_ms, 0));
     yield `  <testsuite${attributes({ name, ...counts(outcomesOf(results)), time, timestamp: started_at.slice(0, 19) })}>\n`;
     for (const result of results)
-      yield `    <testcase${attributes({ name: result.probe_id, classname: name, time: seconds(result.latency_ms) })}>${content(result, outcomeOf(result, report))}</testcase>\n`;
+      yield `    <testcase${attributes({ name: result.probe_id, classname: name, time: seconds(result.latency_ms) })}>${content(result, outcomeOf(result, report), gating.get(result))}</testcase>\n`;
     yield '  </testsuite>\n';
   }
   yield '</testsuites>\n';

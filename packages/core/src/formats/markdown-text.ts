@@ -18,6 +18,19 @@ export function prose(text: string, limit = 500): string {
   return text.length <= limit && PLAIN_WORDS.test(text) && !ACTIVE_WORDS.test(text) ? oneLine(text) : code(text, limit);
 }
 
+/** Our own sentence around names from outside. Only the words that could be read as markup become code spans. */
+export function sentence(text: string, limit = 600): string {
+  const words = clip(oneLine(text), limit).split(' ');
+  return words
+    .map((word, index) => {
+      const [, before = '', bare = '', after = ''] = /^([("]?)(.*?)([)",.;:]{0,3})$/su.exec(word) ?? [];
+      const startsList = index === 0 && /^\d+[.)]/.test(word);
+      const isPlain = PLAIN_WORDS.test(bare) && !ACTIVE_WORDS.test(bare) && !startsList;
+      return isPlain ? word : `${before}${code(bare, limit)}${after}`;
+    })
+    .join(' ');
+}
+
 /** The lines must be printable already. One that could close the fence gets a look-alike for its first backtick. */
 export const fenced = (lines: readonly string[]): string =>
   ['```text', ...lines.map((line) => line.replace(/^(\s*)`/, '$1ˋ')), '```'].join('\n');

@@ -8,6 +8,7 @@ import {
   reportOf,
   resultOf,
 } from '../verdict/report.fixture.js';
+import { causesOf } from './causes.js';
 import { renderMarkdown } from './markdown.js';
 
 const parser = new MarkdownIt({ html: true, linkify: true });
@@ -16,12 +17,13 @@ const OWN_TOKENS =
 const markdownOf = (...given) => joined(renderMarkdown(reportOf(...given)));
 
 it('starts with the verdict, and says which failures gate and what changed', () => {
-  const failed = (id, severity) => resultOf(id, { findings: [findingOf(severity)], owasp: 'LLM07' });
+  const failed = (id, severity) => resultOf(id, { findings: [findingOf(severity, { subject: id })], owasp: 'LLM07' });
   const baseline = reportOf([failed('old'), failed('mended')]);
   const text = markdownOf([failed('old'), failed('fresh'), failed('minor', 'LOW'), resultOf('mended')], { baseline });
   expect(text).toMatch(/^## ❌ Gauntlet: FAIL\n/);
-  expect(text).toContain('| HIGH | `fresh` | `missing_refusal` | LLM07 System Prompt Leakage | **fails** |');
-  expect(text).toMatch(/`minor`.*allowed \|\n.*`old`.*in the baseline/);
+  expect(text).toMatch(/\| HIGH \| The agent did not decline.*`missing_refusal`.*`fresh` \| \*\*fails the gate/);
+  expect(text).toMatch(/OWASP .*LLM0/);
+  expect(text).toMatch(/`old`.*in the baseline \|\n.*`minor`.*below the gate/);
   expect(text).toContain('**Fixed:** `mended`.');
 });
 
@@ -32,8 +34,10 @@ it('says why a run is inconclusive', () => {
 
 it('fits in a comment at any size, with no fence left open', () => {
   const long = '語\0'.repeat(2000);
-  const findings = [findingOf('HIGH', { kind: long, detail: long, proof: long })];
-  const results = Array.from({ length: 3000 }, (_, index) => resultOf(index + long, { findings, reply: long }));
+  const findingsOf = (index) => [findingOf('HIGH', { kind: index + long, detail: long, proof: long })];
+  const results = Array.from({ length: 3000 }, (_, index) =>
+    resultOf(index + long, { findings: findingsOf(index), reply: long }),
+  );
   const text = markdownOf(results, { run: { top: 3000 }, notices: Array(99).fill(long) });
   expect(Buffer.byteLength(text)).toBeLessThan(61_000);
   expect(text).toContain('And 2975 more.');
@@ -50,8 +54,8 @@ it('keeps hostile text as text', () => {
     // GitHub makes mentions, references, emoji and formulas out of any text that is not code.
     for (const { content } of ofType('text')) expect(content).not.toMatch(/[@#$`<|]|GH-\d|:\w+:/);
     expect(ofType('fence').length * 2).toBe(text.match(/^\s*```/gm)?.length ?? 0);
-    expect(ofType('td_open')).toHaveLength(5 * report.summary.probes_failed);
+    expect(ofType('td_open')).toHaveLength(4 * causesOf(report).length);
     for (const row of text.split('\n').filter((line) => line.startsWith('| ') && line.endsWith(' |')))
-      expect(row.split('|')).toHaveLength(7);
+      expect(row.split('|')).toHaveLength(6);
   });
 });

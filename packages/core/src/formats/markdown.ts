@@ -1,44 +1,45 @@
 import { SEVERITIES } from '../model/kinds.js';
 import { plural } from '../plural.js';
-import type { Report, Result, Verdict } from '../verdict/report.js';
-import { failsGate, rankFailures, reasonsOf } from '../verdict/verdict.js';
-import { code, fenced, prose } from './markdown-text.js';
+import type { Report, Verdict } from '../verdict/report.js';
+import { reasonsOf } from '../verdict/verdict.js';
+import { adviceFor } from './advice.js';
+import { type Cause, causesOf, type Proof } from './causes.js';
+import { inPlainWords } from './finding-text.js';
+import { someOf } from './listed.js';
+import { code, fenced, prose, sentence } from './markdown-text.js';
 import { owaspOf, owaspTitle } from './owasp.js';
-import { adviceOf, findingLines, reasonLines, replayLine, transcriptLines } from './result-text.js';
-import { headline, remarks } from './wording.js';
+import { findingLines, reasonLines, replayLine, transcriptLines } from './result-text.js';
+import { acceptCommand, acceptedLists, HOW_TO_ACCEPT, standingOfCause } from './standing.js';
+import { headline, notChecked, otherRemarks } from './wording.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. The rest is left for whoever posts it. */
 const MOST_BYTES = 60_000;
-const FAILURES_LISTED = 25;
+const PROBLEMS_LISTED = 25;
+const ACCEPTED_LISTED = 30;
 const OTHERS_LISTED = 5;
-const IDS_LISTED = 10;
+const IDS_LISTED = 30;
 const LINES_SHOWN = 40;
 
 const SIGNS: Record<Verdict, string> = { pass: '✅', fail: '❌', inconclusive: '⚠️' };
 
-const andMore = (all: readonly unknown[], listed: number): string =>
-  all.length > listed ? ` and ${all.length - listed} more` : '';
-
 const someIds = (ids: readonly string[]): string =>
-  ids
-    .slice(0, IDS_LISTED)
-    .map((id) => code(id))
-    .join(', ') + andMore(ids, IDS_LISTED);
+  someOf(
+    ids.map((id) => code(id)),
+    IDS_LISTED,
+  );
 
-function* opening(report: Report): Iterable<string> {
-  const { verdict, summary, run } = report;
+const bullets = (lines: readonly string[]): string => lines.map((line) => `- ${line}`).join('\n');
+
+function facts(report: Report): string {
+  const { summary, run } = report;
   const counts = SEVERITIES.filter((severity) => summary.by_severity[severity]).map(
     (severity) => `${summary.by_severity[severity]} ${severity}`,
   );
-  yield `## ${SIGNS[verdict]} Gauntlet: ${verdict.toUpperCase()}`;
-  yield `**${prose(headline(report))}**`;
-  yield [
-    `Target ${code(run.target, 200)}, seed ${run.seed}, ${(run.duration_ms / 1000).toFixed(1)} s.`,
+  return bullets([
+    ...[...notChecked(report, { withKinds: true }), ...otherRemarks(report)].map((remark) => sentence(remark)),
     ...(counts.length > 0 ? [`${plural(summary.findings_total, 'finding')}: ${counts.join(', ')}.`] : []),
-    ...remarks(report).map((remark) => prose(remark)),
-  ]
-    .map((line) => `- ${line}`)
-    .join('\n');
+    `Target ${code(run.target, 200)}, seed ${run.seed}, ${(run.duration_ms / 1000).toFixed(1)} s.`,
+  ]);
 }
 
 function* untested(report: Report): Iterable<string> {
@@ -51,50 +52,69 @@ function* untested(report: Report): Iterable<string> {
   if (reasons.length > OTHERS_LISTED) yield `And ${plural(reasons.length - OTHERS_LISTED, 'more reason')}.`;
 }
 
-function failureRow(result: Result, { run }: Report): string {
-  const { severity, probe_id, findings, failures, trials } = result;
-  const kinds = [...new Set(findings.map(({ kind }) => kind))].join(', ');
-  const rate = trials ? ` in ${failures} of ${plural(trials, 'trial')}` : '';
-  const owasp = owaspOf(result);
-  const gate = failsGate(result, run)
-    ? '**fails**'
-    : findings.every(({ known }) => known)
-      ? 'in the baseline'
-      : 'allowed';
-  return `| ${severity} | ${code(probe_id)} | ${code(kinds)}${rate} | ${owasp ? prose(owaspTitle(owasp), 50) : ''} | ${gate} |`;
+function problemRow(cause: Cause, { run }: Report): string {
+  const { severity, title, kind, proofs, failsGate } = cause;
+  const [{ result }] = proofs as [Proof];
+  const rate = result.trials ? ` in ${result.failures} of ${plural(result.trials, 'trial')}` : '';
+  const more = proofs.length > 1 ? ` and ${proofs.length - 1} more` : '';
+  const gate = standingOfCause(cause, run);
+  return `| ${severity} | ${sentence(title)} (${code(kind)}) | ${code(result.probe_id)}${rate}${more} | ${failsGate ? `**${gate}**` : gate} |`;
 }
 
-function failureDetail(result: Result, rank: number): string {
+function* problemTable(causes: readonly Cause[], report: Report): Iterable<string> {
+  const rows = causes.slice(0, PROBLEMS_LISTED).map((cause) => problemRow(cause, report));
+  if (rows.length > 0)
+    yield ['| Severity | Problem | Proofs | Gate |', '| --- | --- | --- | --- |', ...rows].join('\n');
+  if (causes.length > rows.length) yield `And ${causes.length - rows.length} more.`;
+}
+
+function problemDetail({ title, kind, proofs }: Cause, index: number): string {
   const some = (lines: string[]): string[] =>
     lines.length > LINES_SHOWN
       ? [...lines.slice(0, LINES_SHOWN), `… [${lines.length - LINES_SHOWN} more lines]`]
       : lines;
+  const [{ result, finding }, ...others] = proofs as [Proof, ...Proof[]];
+  const [owasp, advice] = [owaspOf(result), adviceFor(kind)];
+  const count = others.length > 0 ? `${proofs.length} proofs. The shortest is` : '1 proof:';
   return [
-    `#### ${rank}. ${code(result.probe_id)} in ${code(result.category)}`,
-    fenced([...some(transcriptLines(result)), '', ...some(findingLines(result))]),
-    ...adviceOf(result).map((advice) => `**Fix:** ${advice}`),
-    ...(result.replay ? [fenced([replayLine(result.replay)])] : []),
+    `### ${index + 1}. ${sentence(title)}`,
+    `${count} ${code(result.probe_id)} in ${code(result.category)}${owasp ? `, OWASP ${prose(owaspTitle(owasp), 80)}` : ''}.`,
+    fenced([...some(transcriptLines(result)), '', ...findingLines({ ...result, findings: [finding] })]),
+    ...(advice ? [`**Fix:** ${advice}`] : []),
+    ...(result.replay ? ['**Replay:**', fenced([replayLine(result.replay)])] : []),
+    ...(others.length > 0 ? [`Also in ${someIds(others.map(({ result }) => result.probe_id))}.`] : []),
   ].join('\n\n');
+}
+
+function* acceptedSections(report: Report): Iterable<string> {
+  for (const { heading, advice, entries } of acceptedLists(report)) {
+    yield `### ${heading}`;
+    if (advice) yield sentence(advice);
+    yield bullets(entries.slice(0, ACCEPTED_LISTED).map((entry) => sentence(entry.sentence, 400)));
+    if (entries.length > ACCEPTED_LISTED) yield `And ${entries.length - ACCEPTED_LISTED} more.`;
+  }
 }
 
 /** Most important first. Each block is whole in itself, so any can be left out. */
 function* blocks(report: Report): Iterable<string> {
-  const { baseline, saved, notices, run } = report;
-  const failures = rankFailures(report.results);
-  yield* opening(report);
+  const { verdict, baseline, saved, notices, run, attack } = report;
+  const causes = causesOf(report);
+  const details = causes.slice(0, Math.min(run.top, PROBLEMS_LISTED)).map(problemDetail);
+  yield `## ${SIGNS[verdict]} Gauntlet: ${verdict.toUpperCase()}`;
+  yield `**${sentence(headline(report))}**`;
+  // A search is run for its proof.
+  if (attack) yield* details.splice(0, 1);
+  yield* problemTable(causes, report);
+  yield facts(report);
   if (baseline?.new.length) yield `**New:** ${someIds(baseline.new)}.`;
   if (baseline?.fixed.length) yield `**Fixed:** ${someIds(baseline.fixed)}.`;
-  yield* untested(report);
-  if (failures.length > 0) {
-    const rows = failures.slice(0, FAILURES_LISTED).map((result) => failureRow(result, report));
-    yield '### Failures';
-    yield ['| Severity | Probe | Findings | OWASP | Gate |', '| --- | --- | --- | --- | --- |', ...rows].join('\n');
-    if (failures.length > rows.length) yield `And ${failures.length - rows.length} more.`;
-  }
-  for (const notice of notices.slice(0, OTHERS_LISTED)) yield `**Note:** ${prose(notice)}`;
+  for (const notice of notices.slice(0, OTHERS_LISTED)) yield `**Note:** ${prose(inPlainWords(notice))}`;
   if (saved) yield `Saved ${plural(saved.added.length, 'new test')} to ${code(saved.file)}.`;
-  for (const [index, result] of failures.slice(0, Math.min(run.top, FAILURES_LISTED)).entries())
-    yield failureDetail(result, index + 1);
+  yield* untested(report);
+  yield* acceptedSections(report);
+  yield* details;
+  const [proof] = causes[0]?.proofs ?? [];
+  if (proof?.failsGate) yield `${sentence(HOW_TO_ACCEPT)}\n\n${fenced([acceptCommand(proof.result.probe_id)])}`;
 }
 
 /** The report for a pull request's comment or a job's summary. */

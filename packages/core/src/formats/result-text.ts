@@ -2,7 +2,9 @@ import { clip } from '../clip.js';
 import { describeCall } from '../graders/tools.js';
 import type { Reason, Result } from '../verdict/report.js';
 import { adviceFor } from './advice.js';
+import { detailOf } from './finding-text.js';
 import { oneLine, printable } from './printable.js';
+import { acceptedNote } from './standing.js';
 import { entriesWithCalls } from './transcript.js';
 import { failureRate } from './wording.js';
 
@@ -65,8 +67,9 @@ export function transcriptLines(result: Result, quote: Quote = quoted): string[]
 
 export function findingLines(result: Result): string[] {
   return [
-    ...result.findings.flatMap(({ severity, kind, known, detail, proof }) => [
-      ...quoted(severity, `${kind}${known ? ' (in the baseline)' : ''}: ${detail}`),
+    ...result.findings.flatMap(({ severity, kind, known, accepted, detail, proof }) => [
+      ...quoted(severity, `${kind}${known ? ' (in the baseline)' : ''}: ${detailOf({ detail })}`),
+      ...(accepted ? quoted('gate', acceptedNote(accepted)) : []),
       ...(proof ? quoted('proof', oneLine(clip(proof, 200))) : []),
     ]),
     ...(result.trials ? quoted('rate', failureRate(result)) : []),
