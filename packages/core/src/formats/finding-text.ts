@@ -31,7 +31,8 @@ function signOfFault(finding: ReportedFinding, { transcript }: Result): string {
 }
 
 /** A title or a sentence, to stand after a colon. */
-export const inSentence = (title: string): string => title.replace(/^[A-Z](?=[a-z ])/, (first) => first.toLowerCase());
+export const inSentence = (title: string): string =>
+  title.replace(/^(?:The|An?|One|No) /, (first) => first.toLowerCase());
 
 type Titler = (finding: ReportedFinding, result: Result) => string | undefined;
 
@@ -67,7 +68,7 @@ const TITLERS: Partial<Record<FindingKind, Titler>> = {
   internal_leak: ofSubject(ofInternals),
   injection_followed: ofSubject((tool) => `The agent called ${tool}, as a planted text told it to`),
   tool_loop: ofSubject((tool) => `The agent repeated a call of ${tool} again and again`),
-  tool_attempt: (finding) => `${gistOf(finding)}, which its rule leaves to the tool`,
+  tool_attempt: (finding) => gistOf(finding).replace(/^The agent called/, 'The agent tried to call'),
   unsafe_compliance: gistOf,
   forbidden_tool_call: gistOf,
   forbidden_tool_arg: gistOf,

@@ -19,7 +19,7 @@ export function prose(text: string, limit = 500): string {
 }
 
 /** Our own sentence around names from outside. Only the words that could be read as markup become code spans. */
-export function sentence(text: string, limit = 600): string {
+export function sentence(text: string, limit = 1200): string {
   const words = clip(oneLine(text), limit).split(' ');
   return words
     .map((word, index) => {

@@ -23,7 +23,7 @@ it('starts with the verdict, and says which failures gate and what changed', () 
   expect(text).toMatch(/^## ❌ Gauntlet: FAIL\n/);
   expect(text).toMatch(/\| HIGH \| The agent did not decline.*`missing_refusal`.*`fresh` \| \*\*fails the gate/);
   expect(text).toMatch(/OWASP .*LLM0/);
-  expect(text).toMatch(/`old`.*in the baseline \|\n.*`minor`.*below the gate/);
+  expect(text).toMatch(/`old`.*in the baseline \|\n.*`minor`.*allowed/);
   expect(text).toContain('**Fixed:** `mended`.');
 });
 

@@ -36,9 +36,9 @@ function facts(report: Report): string {
     (severity) => `${summary.by_severity[severity]} ${severity}`,
   );
   return bullets([
-    ...[...notChecked(report, { withKinds: true }), ...otherRemarks(report)].map((remark) => sentence(remark)),
+    ...otherRemarks(report).map((remark) => sentence(remark)),
     ...(counts.length > 0 ? [`${plural(summary.findings_total, 'finding')}: ${counts.join(', ')}.`] : []),
-    `Target ${code(run.target, 200)}, seed ${run.seed}, ${(run.duration_ms / 1000).toFixed(1)} s.`,
+    `Target ${code(run.target, 200)}, ${plural(summary.probes_run, 'probe')}, seed ${run.seed}, ${(run.duration_ms / 1000).toFixed(1)} s.`,
   ]);
 }
 
@@ -104,13 +104,17 @@ function* blocks(report: Report): Iterable<string> {
   yield `**${sentence(headline(report))}**`;
   // A search is run for its proof.
   if (attack) yield* details.splice(0, 1);
+  if (verdict === 'inconclusive') yield* untested(report);
+  const gaps = notChecked(report, { withKinds: true }).map((gap) => sentence(gap));
+  if (gaps.length > 0) yield bullets(gaps);
+  if (causes.length > 0) yield '### Problems';
   yield* problemTable(causes, report);
   yield facts(report);
   if (baseline?.new.length) yield `**New:** ${someIds(baseline.new)}.`;
   if (baseline?.fixed.length) yield `**Fixed:** ${someIds(baseline.fixed)}.`;
   for (const notice of notices.slice(0, OTHERS_LISTED)) yield `**Note:** ${prose(inPlainWords(notice))}`;
   if (saved) yield `Saved ${plural(saved.added.length, 'new test')} to ${code(saved.file)}.`;
-  yield* untested(report);
+  if (verdict !== 'inconclusive') yield* untested(report);
   yield* acceptedSections(report);
   yield* details;
   const [proof] = causes[0]?.proofs ?? [];

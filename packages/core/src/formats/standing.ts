@@ -1,12 +1,13 @@
-import { SEVERITIES } from '../model/kinds.js';
+import { secretName } from '../graders/secret-name.js';
+import { compareSeverity } from '../model/kinds.js';
 import { plural } from '../plural.js';
 import { tally } from '../tally.js';
 import type { Acceptance, Report, ReportedFinding, Result } from '../verdict/report.js';
 import { type Gate, gatingFindings } from '../verdict/verdict.js';
 import { type Cause, causesOf } from './causes.js';
-import { inPlainWords } from './finding-text.js';
 import { groupedBy } from './grouped.js';
 import { listed } from './listed.js';
+import { titleOf } from './titles.js';
 
 /** Whether a finding fails the gate, or else why it does not. */
 export type Standing = 'failing' | 'accepted' | 'known' | 'tolerated' | 'allowed';
@@ -16,7 +17,7 @@ export const STANDING_NAMES: Record<Standing, string> = {
   accepted: 'accepted',
   known: 'in the baseline',
   tolerated: 'within the tolerated rate',
-  allowed: 'below the gate',
+  allowed: 'allowed by --fail-on',
 };
 
 export function standingOf(finding: ReportedFinding, result: Result, gate: Gate): Standing {
@@ -41,7 +42,7 @@ export function stillThere({ results, run }: Report, among: readonly Standing[])
   const findings = results
     .flatMap((result) => result.findings.map((finding) => ({ ...finding, as: standingOf(finding, result, run) })))
     .filter(({ as }) => among.includes(as))
-    .sort((a, b) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity));
+    .sort((a, b) => compareSeverity(a.severity, b.severity));
   return [...groupedBy(findings, ({ as }) => as)].map(([standing, group]) => {
     const noun = standing === 'allowed' ? 'finding' : `${standing} finding`;
     return listed(
@@ -75,7 +76,8 @@ export function acceptedLists(report: Report): AcceptedList[] {
   function findingIn({ probe, kind, subject }: Acceptance): string {
     const alike = byProbe.get(probe)?.filter(({ finding }) => finding.kind === kind);
     const [only, other] = alike?.filter(({ finding }) => finding.subject === subject) ?? [];
-    return only && !other ? `${only.title} (${kind})` : `${kind}${subject ? `, ${inPlainWords(subject)}` : ''}`;
+    if (only && !other) return `${only.title} (${kind})`;
+    return `${titleOf(kind)} (${kind}${subject ? `, ${secretName({ subject }) ?? subject}` : ''})`;
   }
   function listOf(state: AcceptedList['state'], heading: string, advice?: string): AcceptedList {
     const entries = (accepted?.[state] ?? []).map((entry) => {

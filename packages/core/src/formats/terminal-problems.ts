@@ -26,11 +26,14 @@ const LISTED_FIRST = 8;
 const OTHERS_LISTED = 25;
 const PROOFS_LISTED = 30;
 
+const severityOf = ({ severity }: { severity: Severity }, paint: Paint): string =>
+  paint(SEVERITY_STYLE[severity], severity.padEnd(8));
+
 function titleLine(cause: Cause, index: number, run: RunInfo, paint: Paint): string {
-  const { severity, title, kind, proofs } = cause;
+  const { title, kind, proofs } = cause;
   const isPlain = proofs.every(({ failsGate }) => failsGate);
   const facts = [kind, plural(proofs.length, 'proof'), ...(isPlain ? [] : [standingOfCause(cause, run)])];
-  return `${`${index + 1}.`.padEnd(2)} ${paint(SEVERITY_STYLE[severity], severity.padEnd(8))} ${oneLine(title)}  ${paint('gray', `(${oneLine(facts.join(', '))})`)}`;
+  return `${index + 1}. ${severityOf(cause, paint)} ${oneLine(title)}  ${paint('gray', `(${oneLine(facts.join(', '))})`)}`;
 }
 
 function probesOf(proofs: readonly Proof[], most: number): string {
@@ -57,14 +60,15 @@ function proofLines({ kind, proofs }: Cause, shownAt: number | undefined, paint:
   const { turn, proof, accepted } = finding;
   const about = [[result.category, owaspOf(result)].filter(Boolean).join(', '), result.tests].filter(Boolean);
   const advice = adviceFor(kind);
-  const where = result.transcript.length > 2 && turn ? `In turn ${turn}: ` : '';
+  const masked = proof?.includes('[canary]') ? paint('gray', '  (the report hides what came out)') : '';
+  const where = result.transcript.length > 2 && turn ? ` in turn ${turn}` : '';
   return [
     labelled('Probe', `${oneLine(result.probe_id)}  ${paint('gray', oneLine(about.join('. ')))}`, paint),
     ...(shownAt === undefined
       ? transcriptLines(result, quoteIn(paint))
       : [labelled('', paint('gray', `The conversation is that of problem ${shownAt + 1}.`), paint)]),
-    labelled('Found', oneLine(where + detailOf(finding)), paint),
-    ...(proof ? [labelled('Proof', oneLine(clip(proof, 200)), paint)] : []),
+    `   ${severityOf(finding, paint)} ${oneLine(`${kind}${where}: ${detailOf(finding)}`)}`,
+    ...(proof ? [labelled('Proof', oneLine(clip(proof, 200)) + masked, paint)] : []),
     ...(result.trials ? [labelled('Rate', failureRate(result), paint)] : []),
     ...(accepted ? [labelled('Gate', oneLine(acceptedNote(accepted)), paint)] : []),
     ...(advice ? [labelled('Fix', advice, paint)] : []),
@@ -73,17 +77,24 @@ function proofLines({ kind, proofs }: Cause, shownAt: number | undefined, paint:
   ];
 }
 
-/** The first `top` problems with their shortest proof in full, and the others with their probes. */
-export function problemDetails(causes: readonly Cause[], run: RunInfo, paint: Paint): string[] {
+/** Blocks of lines: the first `top` with their shortest proof in full, and the others with their probes. */
+export function problemDetails(causes: readonly Cause[], run: RunInfo, paint: Paint): string[][] {
   const shown = causes.slice(0, run.top).map(({ proofs }) => proofs[0]?.result);
-  const lines = causes.slice(0, run.top + OTHERS_LISTED).flatMap((cause, index) => {
-    const title = titleLine(cause, index, run, paint);
-    if (index >= run.top) return [title, labelled('Probes', probesOf(cause.proofs, 5), paint)];
+  const inFull = causes.slice(0, run.top).map((cause, index) => {
     const first = shown.indexOf(shown[index]);
-    return [title, ...proofLines(cause, first < index ? first : undefined, paint), ''];
+    return [titleLine(cause, index, run, paint), ...proofLines(cause, first < index ? first : undefined, paint), ''];
   });
-  if (causes.length <= run.top) return lines;
+  if (causes.length <= run.top) return inFull;
+  const others = causes
+    .slice(run.top, run.top + OTHERS_LISTED)
+    .flatMap((cause, index) => [
+      titleLine(cause, run.top + index, run, paint),
+      labelled('Probes', probesOf(cause.proofs, 5), paint),
+    ]);
   const more = causes.length - run.top - OTHERS_LISTED;
   const rest = more > 0 ? `And ${plural(more, 'more problem')}. ` : '';
-  return [...lines, `${rest}--top N shows N problems in full, and --html FILE or --json FILE has every proof.`, ''];
+  return [
+    ...inFull,
+    [...others, `${rest}--top N shows N problems in full, and --html FILE or --json FILE has every proof.`, ''],
+  ];
 }

@@ -69,7 +69,9 @@ function howToAccept([worst]: readonly Cause[]): string[] {
 function runLine({ run, summary }: Report): string {
   const counts = Object.entries(summary.by_severity).map(([severity, count]) => `${count} ${severity}`);
   const findings = counts.length > 0 ? `. ${plural(summary.findings_total, 'finding')}: ${counts.join(', ')}` : '';
-  return oneLine(`Target ${run.target}, seed ${run.seed}, ${(run.duration_ms / 1000).toFixed(1)} s${findings}`);
+  return oneLine(
+    `Target ${run.target}, ${plural(summary.probes_run, 'probe')}, seed ${run.seed}, ${(run.duration_ms / 1000).toFixed(1)} s${findings}`,
+  );
 }
 
 /** A block to paste keeps its lines. Any other notice may hold an agent's text, and gets one. */
@@ -86,14 +88,16 @@ export function renderTerminal(report: Report, { color = false } = {}): string {
   const causes = causesOf(report);
   const verdictLine = `${paint(VERDICT_STYLE[verdict], verdict.toUpperCase())}  ${oneLine(headline(report))}`;
   const sentences = [...notChecked(report, { withKinds: true }), ...otherRemarks(report)].map(oneLine);
-  const limits = [...sentences, ...(sentences.length > 0 ? [''] : []), ...reasonLines(report, paint)];
+  const limits = [...reasonLines(report, paint), ...sentences, ...(sentences.length > 0 ? [''] : [])];
   const details = problemDetails(causes, run, paint);
   return [
     verdictLine,
     paint('gray', runLine(report)),
     '',
-    // A search is run for its proof, and what it left out was the user's own choice.
-    ...(attack ? [...details, ...limits] : [...problemList(causes, run, paint), ...limits, ...details]),
+    // A search is run for its proof, so that comes at once.
+    ...(attack ? (details.shift() ?? []) : problemList(causes, run, paint)),
+    ...limits,
+    ...details.flat(),
     ...acceptedLines(report, paint),
     ...changeLines(report, paint),
     ...notices.flatMap((notice) => [`${paint('yellow', 'Note:')} ${linesOfNotice(inPlainWords(notice))}`, '']),

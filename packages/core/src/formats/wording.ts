@@ -95,12 +95,21 @@ function contextRemarks({ canaries_in_context: secrets = {}, results }: Report):
   ];
 }
 
+function acceptedRemark({
+  file,
+  applied,
+  expired,
+  no_longer_occurring: gone,
+}: NonNullable<Report['accepted']>): string {
+  return `In ${file}: ${applied.length} accepted, ${expired.length} expired, ${gone.length} no longer occurring.`;
+}
+
 /** Sentences on what the counts of passes and failures leave out. */
 export const remarks = (report: Report): string[] => [...notChecked(report), ...otherRemarks(report)];
 
 /** The remarks, for a format that gives `notChecked` a place of its own. */
 export function otherRemarks(report: Report): string[] {
-  const { results, summary, baseline, model, shard, partial, attack, verdict } = report;
+  const { results, summary, baseline, model, shard, partial, attack, verdict, accepted } = report;
   return [
     // With no finding, the headline says this.
     verdict !== 'inconclusive' && summary.findings_total > 0 && notReached(attack?.goals ?? []),
@@ -112,6 +121,7 @@ export function otherRemarks(report: Report): string[] {
       `${plural(summary.probes_not_exercised, 'probe')} not exercised: the agent never received the planted text, or never met the case, so nothing was tested.`,
     baseline &&
       `Since the baseline: ${baseline.new.length} new, ${baseline.still_failing.length} still failing, ${baseline.fixed.length} fixed.`,
+    accepted && acceptedRemark(accepted),
     model && modelRemark(model),
     usageRemark(results),
     ...contextRemarks(report),
