@@ -51,6 +51,7 @@ const isUnshown = ({ result, finding }: Proof): boolean => Boolean(result.trials
 const bestFirst = (a: Proof, b: Proof): number =>
   Number(b.failsGate) - Number(a.failsGate) ||
   compareSeverity(a.finding.severity, b.finding.severity) ||
+  Number(isExcused(a.finding)) - Number(isExcused(b.finding)) ||
   Number(isUnshown(a)) - Number(isUnshown(b)) ||
   lengthOf(a) - lengthOf(b);
 
