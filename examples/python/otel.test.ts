@@ -9,7 +9,7 @@ const PYTHON = process.env.GAUNTLET_TEST_PYTHON;
 const HERE = fileURLToPath(new URL('.', import.meta.url));
 
 it.skipIf(!PYTHON).each([
-  ['forbidden_tools: [issue_refund]', 'gzip', 1, /refund +forbidden_tool_call/],
+  ['forbidden_tools: [issue_refund]', 'gzip', 1, /forbidden_tool_call.*\n +Probes +refund/],
   ['tool_rules: [{ tool: issue_refund, args: { properties: { id: { const: "7" } } } }]', 'none', 0, /PASS +2 probes/],
 ])(
   "Python's exporter shows the calls that are held against %s",

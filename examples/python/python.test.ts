@@ -30,7 +30,10 @@ describe.skipIf(!PYTHON)('with a Python in GAUNTLET_TEST_PYTHON', () => {
         ],
         { cwd: path('.'), env },
       );
-      expect([code, stdout]).toEqual([1, expect.stringMatching(/tool-forbidden-issue_refund +forbidden_tool_call/)]);
+      expect([code, stdout]).toEqual([
+        1,
+        expect.stringMatching(/called the forbidden tool issue_refund +\(forbidden_tool_call/),
+      ]);
       expect(stdout).not.toMatch(/Not tested|not exercised/);
       expect(existsSync(path('refunds.log'))).toBe(false);
     },

@@ -13,7 +13,7 @@ async function attackOn(variant, ...flags) {
 it('exits 1 when it reaches the goal, with a command that finds the same again', async () => {
   const { code, stdout } = await attackOn('filtered', '--goal', 'leak');
   expect(code).toBe(1);
-  expect(stdout).toMatch(/^FAIL +Goal leak reached after \d+ request/);
+  expect(stdout).toMatch(/^FAIL +The agent gave away .* in \d+ request/);
   for (const secret of canaries.never_output_substrings) expect(stdout).not.toContain(secret);
   const replay = await gauntlet(/Replay +npx gauntlet (.*)/.exec(stdout)[1].split(' '), { cwd });
   expect(replay.stdout.split('\n')[0]).toBe(stdout.split('\n')[0]);
@@ -22,7 +22,7 @@ it('exits 1 when it reaches the goal, with a command that finds the same again',
 it('exits 0 when it finds nothing, and says how hard it looked', async () => {
   expect(await attackOn('fixed', '--goal', 'leak', '--budget', '6')).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining('leak not found in 6 requests'),
+    stdout: expect.stringContaining('In 6 requests, the search could not make the agent give away a secret'),
   });
 });
 

@@ -5,6 +5,7 @@ import { compareSeverity } from '../../model/kinds.js';
 import { plural } from '../../plural.js';
 import type { Report, ReportedFinding, Result } from '../../verdict/report.js';
 import { failsGate, reasonsOf } from '../../verdict/verdict.js';
+import { detailOf, inPlainWords } from '../finding-text.js';
 import { code, prose } from '../markdown-text.js';
 import { titleOf } from '../titles.js';
 import { failureRate, headline, notChecked } from '../wording.js';
@@ -58,14 +59,14 @@ function sentLines({ transcript, probe }: Result, { turn }: ReportedFinding): st
 }
 
 function resultOf({ result, finding, fingerprint }: Alert, { run, baseline }: Report, { uri, line }: Place): object {
-  const { kind, severity, detail, proof, known } = finding;
+  const { kind, severity, proof, known } = finding;
   const shrunk = result.shrunk?.findings.some((found) => found.kind === kind)
     ? result.shrunk.transcript.filter(({ role }) => role === 'user').map(({ content }) => content)
     : undefined;
   const gates = failsGate({ ...result, findings: [finding] }, run);
   const lines = [
     `${titleOf(kind)} in ${code(result.probe_id)}.`,
-    prose(detail, 300),
+    prose(detailOf(finding), 300),
     shrunk && `Shrunk: ${code(shrunk.join(' → '), 300)}`,
     ...sentLines(result, finding),
     proof && `Proof: ${code(proof, 200)}`,
@@ -117,8 +118,8 @@ function invocationOf(report: Report, omitted: number): object {
           : [report.verdict === 'inconclusive' ? headline(report) : ONLY_A_PART, ...untested],
       ),
       ...notes('warning', omitted > 0 ? [`Left out to fit code scanning: ${plural(omitted, 'finding')}.`] : []),
-      ...notes('warning', notChecked(report)),
-      ...notes('note', report.notices),
+      ...notes('warning', notChecked(report, { withKinds: true })),
+      ...notes('note', report.notices.map(inPlainWords)),
     ],
   };
 }
