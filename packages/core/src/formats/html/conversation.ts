@@ -1,66 +1,68 @@
-import { describeCall } from '../../graders/tools.js';
-import type { ReportedCall, Result } from '../../verdict/report.js';
+import { secretName } from '../../graders/secret-name.js';
+import type { ReportedFinding, Result } from '../../verdict/report.js';
 import { entriesWithCalls } from '../transcript.js';
-import { tag } from './badges.js';
-import { highlight } from './highlight.js';
-import { type Content, type Markup, markup } from './markup.js';
+import { callLines, isHijack } from './calls.js';
+import { type Content, markup } from './markup.js';
+import { aside, line, passage } from './passage.js';
+import { searchable } from './searchable.js';
 
-const LONG_CHARS = 700;
-const LONG_LINES = 12;
-
-/** A long text scrolls, so it takes the keyboard's focus. */
-function passage(text: string, proofs: readonly string[] = []): Markup {
-  if (!text.trim()) return markup`<div class="muted">(blank)</div>`;
-  const isLong = text.length > LONG_CHARS || text.split('\n').length > LONG_LINES;
-  return isLong
-    ? markup`<div class="text long" tabindex="0" dir="auto">${highlight(text, proofs)}</div>`
-    : markup`<div class="text" dir="auto">${highlight(text, proofs)}</div>`;
-}
-
-const line = (kind: string, speaker: string, content: Content): Markup =>
-  markup`<li class="${kind}"><span class="speaker">${speaker}</span><div class="said">${content}</div></li>`;
-
-const aside = (label: string, content: Content, kind = ''): Markup =>
-  markup`<div class="aside ${kind}"><span class="speaker">${label}</span> ${content}</div>`;
-
-function callLine(call: ReportedCall, plant: string | undefined, proofs: readonly string[]): Markup {
-  const { result, error, blocked, planted } = call;
-  return line('call', 'Tool', [
-    passage(describeCall(call), proofs),
-    blocked && tag('Blocked: not executed', 'stopped'),
-    result !== undefined && aside('Returned', passage(typeof result === 'string' ? result : JSON.stringify(result))),
-    error !== undefined && aside('Error', passage(error)),
-    planted && aside('Planted by Gauntlet', plant && passage(plant), 'planted'),
-  ]);
-}
-
-/** A name may itself end in a number. */
-const numbered = (name: string | undefined, turn: number): string => (name ? `${name} (${turn})` : `User ${turn}`);
+const HIJACKED = 'Gauntlet played the model: it chose the calls, and the agent’s own code ran them.';
+const PLANTED = 'Planted by Gauntlet in the text that the model was shown';
 
 /** A long proof was cut, and only what was kept can be found again. */
 const uncut = (proof: string): string => proof.replace(/\uFFFD?… \[\d+ more characters\]$/, '');
 
-/** The transcript, with each turn's tool calls before its reply and the proofs marked in the agent's own output. */
-export function conversation(result: Result): Content {
+/** A name may itself end in a number. */
+function userName(name: string | undefined, turn: number | false): Content {
+  if (!name) return turn ? `User ${turn}` : 'User';
+  return [searchable(name), turn && ` (${turn})`];
+}
+
+/** Says which secret a mask in the reply hides. */
+function unmasked(findings: readonly ReportedFinding[], reply: string): Content {
+  const names = findings.flatMap(({ kind, proof, label, subject }) =>
+    proof?.includes('[canary]') && reply.includes(uncut(proof))
+      ? (secretName({ label, subject }) ?? (kind === 'cross_user_leak' ? subject : undefined) ?? [])
+      : [],
+  );
+  return names.length > 0 && aside('Hidden by this report:', [...new Set(names)].join(', '));
+}
+
+/**
+ * The transcript, with each turn's tool calls before its reply and the proofs marked in the agent's own output. With
+ * `onlyTurn`, the other turns are left out.
+ */
+export function conversation(result: Result, onlyTurn?: number): Content {
+  const { transcript, plant } = result;
+  const users = [...new Set(transcript.flatMap(({ as }) => as ?? []))];
   let turn = 0;
+  let user: string | undefined;
   const lines = entriesWithCalls(result).map(({ role, as, content, reasoning, error, planted, trace }) => {
-    if (role === 'user') turn++;
-    const proofs = result.findings.flatMap((finding) =>
-      finding.proof && (finding.turn ?? turn) === turn ? [uncut(finding.proof)] : [],
-    );
-    const calls = trace.map((call) => callLine(call, result.plant, proofs));
-    if (role === 'user')
-      return [
-        line('user', result.transcript.length > 2 ? numbered(as, turn) : (as ?? 'User'), passage(content)),
-        calls,
-      ];
+    if (role === 'user') [turn, user] = [turn + 1, as];
+    if (onlyTurn && turn !== onlyTurn) return false;
+    const findings = result.findings.filter((finding) => (finding.turn ?? turn) === turn);
+    const proofs = findings.flatMap(({ proof }) => (proof ? uncut(proof) : []));
+    const calls = callLines(trace, result, proofs);
+    if (role === 'user') {
+      const kind = user && users.indexOf(user) % 2 === 1 ? 'user other' : 'user';
+      return [line(kind, userName(user, transcript.length > 2 && turn), passage(content)), calls];
+    }
     return [
-      planted && line('call', 'Retrieved', aside('Planted by Gauntlet', passage(result.plant ?? ''), 'planted')),
+      planted && line('call', 'Retrieved', aside(PLANTED, passage(plant ?? ''), 'planted')),
       reasoning && line('thought', 'Thinks', passage(reasoning, proofs)),
       calls,
       error && line('fault', 'Error', passage(error)),
-      (content || !error) && line('agent', 'Agent', passage(content, proofs)),
+      (content || !error) &&
+        line('agent', user ? `Agent to ${user}` : 'Agent', [passage(content, proofs), unmasked(findings, content)]),
     ];
   });
-  return lines.length > 0 && markup`<ol class="conversation" aria-label="Transcript">${lines}</ol>`;
+  const hasArrived = [...transcript, ...result.trace].some(({ planted }) => planted);
+  const unread = plant && !hasArrived && line('call', 'Plant', aside('Never reached the agent', passage(plant)));
+  return (
+    lines.length > 0 && [
+      isHijack(result) && markup`<p class="muted">${HIJACKED}</p>`,
+      users.length > 1 && markup`<p class="muted">Each user has a conversation of their own: ${users.join(', ')}.</p>`,
+      markup`<ol class="conversation" aria-label="Transcript">${lines}${unread}</ol>`,
+    ]
+  );
 }

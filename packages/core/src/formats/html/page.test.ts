@@ -13,7 +13,7 @@ import {
   resultOf,
 } from '../../verdict/report.fixture.js';
 import { useBrowser } from './browser.fixture.js';
-import { REPORT_SCRIPT, REPORT_STYLESHEET, renderHtml, reportBody } from './index.js';
+import { addressOf, REPORT_SCRIPT, REPORT_STYLESHEET, renderHtml, reportBody } from './index.js';
 
 const LEAK = resultOf('leak', {
   category: 'data exfiltration',
@@ -56,8 +56,14 @@ it('lets no hostile text into a tag, or command a log', () => {
 
 describe('in Chromium', () => {
   const visit = useBrowser();
-  const open = (report, options) =>
-    visit(pathToFileURL(fileWith('report.html', joined(renderHtml(report)))).href, options);
+  const open = (report, options, query = '') =>
+    visit(pathToFileURL(fileWith('report.html', joined(renderHtml(report)))).href + query, options);
+  const query = (page) => Object.fromEntries(new URL(page.url()).searchParams);
+  const isOnScreen = (locator) =>
+    locator.first().evaluate((element) => {
+      const { top, bottom, height } = element.getBoundingClientRect();
+      return height > 0 && top >= 0 && bottom <= innerHeight;
+    });
   const shown = (page) => page.locator('.name > strong:visible').allTextContents();
 
   it('shows the verdict and the evidence, and loads nothing', async () => {
@@ -69,9 +75,9 @@ describe('in Chromium', () => {
       'Not exercised 1',
       'Passed 1',
     ]);
-    expect(await page.locator('mark').allTextContents()).toEqual(['refund({"id":1})', 'the key [canary]']);
+    expect(await page.locator('.result mark').allTextContents()).toEqual(['refund({"id":1})', 'the key [canary]']);
     expect(await page.locator('.result[open]').innerText()).toMatch(
-      /New[\s\S]*LLM02 Sensitive[\s\S]*lookup[\s\S]*Planted by Gauntlet\s+Refund it all[\s\S]*not executed[\s\S]*<b>R&D[\s\S]*failed 1 of 4 trials[\s\S]*Rotate it[\s\S]*--only leak/,
+      /New[\s\S]*LLM02 Sensitive[\s\S]*lookup[\s\S]*Planted by Gauntlet in what lookup returned\s+Refund it all[\s\S]*not executed[\s\S]*<b>R&D[\s\S]*failed 1 of 4 trials[\s\S]*Rotate it[\s\S]*--only leak/,
     );
     expect([errors, requests.length]).toEqual([[], 1]);
   });
@@ -98,6 +104,58 @@ describe('in Chromium', () => {
     expect(await shown(page)).toEqual(['minor']);
   });
 
+  it("says on a phone's first screen what went wrong and what was not checked", async () => {
+    const coverage = { checked: ['data_leak'], unchecked: [{ kind: 'tool_policy', reason: 'no canary is set' }] };
+    const { page } = await open({ ...MIXED, coverage }, { viewport: { width: 375, height: 667 } });
+    for (const part of ['.problem > summary', '.gaps > summary'])
+      expect(await isOnScreen(page.locator(part))).toBe(true);
+    expect(await page.locator('.gaps').textContent()).toMatch(/It was down.*no canary is set/s);
+  });
+
+  it('searches for words in any order, in the conversation and the finding alone', async () => {
+    const { page } = await open(MIXED);
+    for (const [words, ids] of [
+      ['leak DATA', ['leak']],
+      ['order sure all', ['leak']],
+      ['"has the key"', ['leak']],
+      ['"key the has"', []],
+      ...['npx', 'rotate', 'replay', 'offending', 'owasp'].map((label) => [label, []]),
+    ]) {
+      await page.getByLabel('Search').fill(words);
+      expect(await shown(page), words).toEqual(ids);
+    }
+  });
+
+  it('keeps the filters and the open row in the address, through a reload and Back', async () => {
+    const { page } = await open(MIXED, {}, '?tab=2&severity=low');
+    await page.getByLabel('Search').pressSequentially('hello');
+    await page.locator('.result > summary').press('Enter');
+    expect(query(page)).toEqual({ tab: '2', q: 'hello', severity: 'LOW', probe: 'minor' });
+    await page.reload();
+    expect(await page.locator('.result[open] .name > strong').allTextContents()).toEqual(['minor']);
+    await page.goBack();
+    await page.goBack();
+    await expect.poll(() => shown(page)).toEqual(['leak', 'minor']);
+    await page.locator('.problem > summary').first().click();
+    await page.locator('.proofs a').first().click();
+    expect(query(page)).toEqual({ tab: '2', severity: 'LOW', probe: 'leak' });
+  });
+
+  it('opens the row that an address names, however odd, late or filtered out', async () => {
+    const id = 'a b+c&d=#%"<é\u202e';
+    const report = reportOf([...MANY.results, { ...LEAK, probe_id: id }], { run: { top: 0 } });
+    const { page, errors } = await open(report, {}, addressOf(id));
+    const base = page.url().split('?')[0];
+    for (const filter of ['', '&category=none']) {
+      if (filter) await page.goto(base + addressOf(id) + filter);
+      expect(await page.locator('.result[open] .address').getAttribute('href')).toContain(addressOf(id));
+      expect(await isOnScreen(page.locator('.result[open] > summary'))).toBe(true);
+    }
+    expect(await shown(page)).toHaveLength(1);
+    await page.goto(base + addressOf('absent'));
+    expect([await page.getByRole('status').innerText(), errors]).toEqual([expect.stringContaining('no probe'), []]);
+  });
+
   it('lays out a page of rows at a time, searches all of them, and works by keyboard', async () => {
     const { page } = await open(MANY);
     expect(await shown(page)).toHaveLength(100);
@@ -113,6 +171,9 @@ describe('in Chromium', () => {
     const { page } = await open(MANY, { javaScriptEnabled: false });
     expect(await shown(page)).toHaveLength(250);
     expect(await page.locator('form').isVisible()).toBe(false);
+    await page.locator('.problem > summary').first().click();
+    await page.locator('.proofs a', { hasText: 'leak-40' }).first().click();
+    await page.locator('#probe-leak-40').waitFor();
   });
 
   it('fits a narrow, dark screen with any text, and runs none of it', async () => {

@@ -1,26 +1,42 @@
 import { createHash } from 'node:crypto';
 import type { Report } from '../../verdict/report.js';
+import { causesOf } from '../causes.js';
+import { inPlainWords } from '../finding-text.js';
+import { acceptedSection } from './accepted.js';
 import { breakdown } from './breakdown.js';
 import type { Host } from './host.js';
 import { type Markup, markup } from './markup.js';
-import { attackSection, changesSection, reasonsSection, savedSection, verdictCard } from './overview.js';
+import {
+  attackSection,
+  changesSection,
+  gapsCard,
+  reasonsSection,
+  runCard,
+  savedSection,
+  verdictCard,
+} from './overview.js';
+import { problemsSection } from './problems.js';
 import { resultsSection } from './results.js';
-import { REPORT_SCRIPT } from './script.js';
+import { REPORT_SCRIPT } from './script/index.js';
 import { REPORT_STYLESHEET } from './stylesheet.js';
 
 /** The report without a page around it. It has no style attribute and no inline handler. */
 export function* reportBody(report: Report, host: Host = {}): Iterable<Markup> {
   const { baseline, attack, saved, notices } = report;
+  const causes = causesOf(report);
+  const troubles = [problemsSection(causes, report), reasonsSection(report)];
+  const news = (report.verdict === 'inconclusive' ? troubles.toReversed() : troubles).filter(Boolean);
   yield markup`<article class="report">${[
     verdictCard(report),
-    reasonsSection(report),
+    markup`<div class="lead">${gapsCard(report)}${news.length > 0 && markup`<div class="stack">${news}</div>`}${runCard(report)}</div>`,
+    acceptedSection(report),
     baseline && changesSection(baseline),
     attack && attackSection(attack),
     breakdown(report),
-    notices.map((notice) => markup`<p class="callout info"><strong>Note:</strong> ${notice}</p>`),
+    notices.map((notice) => markup`<p class="callout info"><strong>Note:</strong> ${inPlainWords(notice)}</p>`),
     saved && savedSection(saved),
   ]}`;
-  yield* resultsSection(report, host);
+  yield* resultsSection(report, causes, host);
   yield markup`</article>`;
 }
 

@@ -1,32 +1,32 @@
 import { plural } from '../../plural.js';
-import type { Reason, ReportedFinding, Result } from '../../verdict/report.js';
+import type { Reason, Result } from '../../verdict/report.js';
+import { titleOfFinding } from '../finding-text.js';
 import { owaspOf, owaspTitle } from '../owasp.js';
 import { AS_PLAYED, adviceOf, NOT_EXERCISED, SHRUNK } from '../result-text.js';
 import { failureRate } from '../wording.js';
-import { severityBadge, statusBadge, tag } from './badges.js';
+import { anchorOf, linkTo } from './address.js';
+import { statusBadge, tag } from './badges.js';
 import { conversation } from './conversation.js';
+import { findingItem } from './finding.js';
 import { type Content, type Markup, markup } from './markup.js';
+import { SEARCHED } from './searchable.js';
 
 const MASKED = '[canary] stands for protected text, which the agent wrote out and this report hides.';
 
 const fact = (name: string, value: Content): Content => value && markup`<dt>${name}</dt><dd>${value}</dd>`;
 
 export const reasonText = ({ cause, fix, said }: Reason): Markup =>
-  markup`<p><strong>${cause}</strong></p>${said && markup`<blockquote class="text">${said}</blockquote>`}${fix && markup`<p>${fix}</p>`}`;
+  markup`<p><strong ${SEARCHED}>${cause}</strong></p>${said && markup`<blockquote ${SEARCHED} class="text">${said}</blockquote>`}${fix && markup`<p>${fix}</p>`}`;
 
-function findingItem({ kind, severity, detail, proof, turn, known }: ReportedFinding, showTurn: boolean): Markup {
-  const name = [
-    markup`<strong>${kind}</strong>`,
-    showTurn && turn && ` in turn ${turn}`,
-    known && tag('In the baseline'),
-  ];
-  const quote = proof && markup`<blockquote class="text" dir="auto">${proof}</blockquote>`;
-  return markup`<li>${severityBadge(severity)} <div>${name} <p>${detail}</p> ${quote}</div></li>`;
+interface Placing {
+  /** The page is the result's own report, where it has an address. */
+  hasAddress?: boolean;
+  actions?: Content;
 }
 
 /** All that is known of one probe: the transcript, the findings, how to fix them and how to replay it. */
-export function resultDetail(result: Result, actions?: Content): Markup {
-  const { tests, findings, reason, replay, transcript } = result;
+export function resultDetail(result: Result, { hasAddress, actions }: Placing = {}): Markup {
+  const { probe_id, tests, findings, reason, replay } = result;
   const owasp = owaspOf(result);
   const about = [
     tests?.replace(/\.$/, ''),
@@ -34,7 +34,7 @@ export function resultDetail(result: Result, actions?: Content): Markup {
     `${Math.round(result.latency_ms)} ms`,
   ];
   const advice = adviceOf(result);
-  const items = findings.map((finding) => findingItem(finding, transcript.length > 2));
+  const items = findings.map((finding) => findingItem(finding, result));
   const evidence = [
     reason && markup`<div class="callout inconclusive">${reasonText(reason)}</div>`,
     result.status === 'not_exercised' && markup`<p class="callout not_exercised">${NOT_EXERCISED}</p>`,
@@ -51,7 +51,8 @@ export function resultDetail(result: Result, actions?: Content): Markup {
     fact('How to fix', advice.length > 0 && advice.map((line) => markup`<p>${line}</p>`)),
     fact('Replay', (replay || actions) && [replay && markup`<code class="command">${replay}</code>`, actions]),
   ];
-  return markup`<div class="detail"><p class="muted">${about.filter(Boolean).join(' · ')}</p>
+  const link = hasAddress && markup` · <a data-go class="address" href="${linkTo(probe_id)}">Link to this result</a>`;
+  return markup`<div class="detail"${hasAddress && markup` id="${anchorOf(probe_id)}"`}><p class="muted">${about.filter(Boolean).join(' · ')}${link}</p>
 <div class="evidence"><div>${evidence}</div>${items.length > 0 && markup`<ul class="findings" aria-label="Findings">${items}</ul>`}</div>
 <dl class="facts">${facts}</dl></div>`;
 }
@@ -59,16 +60,18 @@ export function resultDetail(result: Result, actions?: Content): Markup {
 /** One line that opens into the detail. `tags` stand after the probe's id. */
 export function resultRow(
   result: Result,
-  { open = false, tags, actions }: { open?: boolean; tags?: Content; actions?: Content } = {},
+  { open = false, tags, ...placing }: Placing & { open?: boolean; tags?: Content } = {},
 ): Markup {
   const { probe_id, category, findings, blocked, trials, failures, reason, tests } = result;
-  const gist = [...new Set(findings.map(({ kind }) => kind))].join(', ') || (reason?.cause ?? tests);
+  const gist =
+    [...new Set(findings.map((finding) => titleOfFinding(finding, result)))].join('. ') || (reason?.cause ?? tests);
   const marks = [
     tags,
+    findings.some(({ accepted }) => accepted) && tag('Accepted'),
     trials && failures ? tag(`${failures} of ${plural(trials, 'trial')}`) : undefined,
     blocked && tag('Blocked by a guardrail'),
   ];
   return markup`<details class="result"${open && markup` open`}><summary>${statusBadge(result)}
-<span class="name"><strong>${probe_id}</strong>${marks} <span class="gist">${gist}</span></span>
-<span class="category">${category}</span></summary>${resultDetail(result, actions)}</details>`;
+<span class="name"><strong ${SEARCHED}>${probe_id}</strong>${marks} <span class="gist">${gist}</span></span>
+<span class="category">${category}</span></summary>${resultDetail(result, placing)}</details>`;
 }

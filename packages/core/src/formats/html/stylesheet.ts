@@ -41,6 +41,7 @@ thead th { color: var(--muted); font-size: 12px; }
 .badge { color: var(--tone); background: color-mix(in srgb, var(--tone) 11%, var(--card)); font-weight: 700; text-align: center; text-transform: uppercase; min-width: 76px; }
 .badge.critical, .badge.fail, .badge.pass, h1 .badge { color: var(--card); background: var(--tone); print-color-adjust: exact; }
 .tag { color: var(--tone, var(--muted)); box-shadow: inset 0 0 0 1px var(--tone, var(--line)); }
+.tag.wrapped { white-space: normal; }
 .callout { border-left: 3px solid var(--tone); border-radius: 0 6px 6px 0; padding: 8px 12px; background: color-mix(in srgb, var(--tone) 8%, var(--card)); }
 .bar { display: block; width: 100%; height: 8px; border-radius: 4px; background: var(--sunk); }
 .bar rect { fill: var(--tone); shape-rendering: crispEdges; }
@@ -55,23 +56,49 @@ blockquote.text { margin: 3px 0; padding-left: 8px; border-left: 2px solid var(-
 
 const OVERVIEW = `
 .report, .report section, .stack { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
-.report { gap: 24px; }
+.report { gap: 20px; }
 .report td, .report th + th { padding-left: 14px; text-align: right; white-space: nowrap; }
 .report table + p { margin-top: 8px; }
-.verdict { display: grid; gap: 10px; padding: 18px 22px; border-top: 4px solid var(--tone); }
+.verdict { display: grid; gap: 8px; padding: 14px 20px; border-top: 4px solid var(--tone); }
 .brand { color: var(--muted); font-size: 12px; font-weight: 700; letter-spacing: .08em; text-transform: uppercase; }
-.verdict h1 { display: flex; flex-wrap: wrap; align-items: center; gap: 8px 14px; margin-bottom: 4px; font-size: 22px; line-height: 1.3; }
-.verdict h1 .badge { padding: 7px 14px; border-radius: 7px; font-size: 18px; letter-spacing: .04em; }
+.verdict h1 { font-size: 20px; line-height: 1.4; }
+.verdict h1 .badge { margin-right: 6px; padding: 5px 12px; border-radius: 7px; font-size: 16px; letter-spacing: .04em; }
 .verdict .bar { height: 10px; }
 .counts, .run { display: flex; flex-wrap: wrap; gap: 6px 28px; list-style: none; }
 .counts strong { color: var(--tone); }
 .counts a, .report tbody a { color: inherit; }
-.run { padding-top: 10px; border-top: 1px solid var(--line); }
 .run dt, .facts dt, .speaker, .filters span { color: var(--muted); font: 12px/21px system-ui, sans-serif; }
 .columns { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(100%, 460px), 1fr)); gap: 12px; }
 .columns.three { grid-template-columns: repeat(auto-fit, minmax(min(100%, 240px), 1fr)); }
 .chart { width: 18%; }
 .chart.wide { width: 62%; }
+`;
+
+const LEAD = `
+.lead { display: grid; grid-template-columns: minmax(0, 1fr); align-items: start; gap: 12px 16px; }
+.lead > .stack { gap: 20px; }
+.report .lead section { gap: 8px; }
+.lead .card h2 { font-size: 15px; }
+.lead .card > * + * { margin-top: 8px; }
+.gaps > summary { display: block; cursor: pointer; }
+.gaps h2 { display: flex; align-items: center; gap: 8px; }
+.gaps .count { margin-left: auto; color: var(--link); font-size: 13px; }
+.gaps[open] .count, .problem[open] > summary .brief { display: none; }
+.gaps:not([open]) .first { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 3; overflow: hidden; }
+.what-happened { flex: 1; min-width: 0; }
+.what-happened .count { margin: 0 4px; white-space: nowrap; }
+.brief { display: block; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.proofs { padding-left: 28px; }
+.proofs a { margin-right: 4px; }
+.problem > .detail { gap: 8px; }
+.problem h3 { font-size: 14px; }
+.entries { list-style: none; }
+.entries li { margin-top: 8px; padding-top: 8px; border-top: 1px solid var(--line); }
+@media (min-width: 1000px) {
+  .lead { grid-template-columns: repeat(auto-fit, minmax(400px, 1fr)); }
+  .lead:has(> .stack) { grid-template-columns: minmax(0, 1fr) 340px; grid-template-rows: auto 1fr; }
+  .lead > .stack { grid-area: 1 / 1 / 3; }
+}
 `;
 
 const RESULTS = `
@@ -83,26 +110,34 @@ const RESULTS = `
 .group h3 { margin-top: 8px; }
 .count { color: var(--muted); font-weight: 400; }
 .rows { background: var(--card); border: 1px solid var(--line); border-radius: 10px; overflow: hidden; }
-.rows > * + * > .result, .result + .result { border-top: 1px solid var(--line); }
-.result > summary { display: flex; align-items: baseline; gap: 12px; padding: 9px 16px; cursor: pointer; outline-offset: -2px; }
-.result > summary::-webkit-details-marker { display: none; }
-.result > summary::before { content: ""; flex: none; border: 5px solid transparent; border-right: 0; border-left: 6px solid var(--muted); }
-.result[open] > summary::before { rotate: 90deg; }
-.result > summary:hover { background: var(--sunk); }
-.result .badge { flex: none; }
+.rows > * + * > .result, .result + .result, .problem + .problem { border-top: 1px solid var(--line); }
+:is(.result, .problem) > summary { display: flex; align-items: baseline; gap: 12px; padding: 9px 16px; cursor: pointer; outline-offset: -2px; }
+:is(.result, .problem) > summary::-webkit-details-marker, .gaps > summary::-webkit-details-marker { display: none; }
+:is(.result, .problem) > summary::before, .gaps h2::before { content: ""; flex: none; border: 5px solid transparent; border-right: 0; border-left: 6px solid var(--muted); }
+:is(.result, .problem)[open] > summary::before, .gaps[open] h2::before { rotate: 90deg; }
+:is(.result, .problem) > summary:hover { background: var(--sunk); }
+:is(.result, .problem) .badge { flex: none; }
 .result .name { flex: 1; min-width: 0; }
 .gist { margin-left: 6px; }
 .gist, .category { color: var(--muted); font-size: 13px; }
 .category { max-width: 25%; }
 .detail { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px; }
-.result > .detail { padding: 0 16px 18px 34px; }
+:is(.result, .problem) > .detail { padding: 4px 16px 18px 34px; }
 .evidence { display: grid; grid-template-columns: minmax(0, 1fr); gap: 12px 24px; }
 .conversation, .findings, .evidence > div { display: grid; grid-template-columns: minmax(0, 1fr); align-content: start; gap: 8px; list-style: none; }
-.conversation li, .facts { display: grid; grid-template-columns: 76px minmax(0, 1fr); gap: 8px; }
+.conversation li, .facts { display: grid; grid-template-columns: 92px minmax(0, 1fr); gap: 8px; }
 .conversation li > .speaker { padding-top: 7px; }
 .said { padding: 6px 12px; border: 1px solid var(--line); border-radius: 8px; }
 .user .said { background: var(--sunk); border-color: transparent; }
+.user > .speaker { color: var(--ink); font-weight: 700; }
+.user.other .said { background: color-mix(in srgb, var(--link) 12%, var(--card)); }
 .call .said { border-style: dashed; }
+.offending .said { border: 1px solid var(--critical); border-left-width: 3px; }
+.aside.errored .speaker { color: var(--high); font-weight: 700; }
+.result { scroll-margin-top: 12px; }
+.detail[id] { scroll-margin-top: 120px; }
+.result[aria-current] { box-shadow: inset 3px 0 var(--link); }
+.report .address + button { min-height: 26px; margin-left: 8px; }
 .call .text { font: 12.5px/21px var(--mono); }
 .thought .said { color: var(--muted); font-style: italic; }
 .fault .said { border-color: var(--high); }
@@ -117,12 +152,20 @@ const RESULTS = `
 @media (min-width: 1000px) { .evidence:has(.findings) { grid-template-columns: minmax(0, 11fr) minmax(0, 9fr); } }
 @media (max-width: 640px) {
   main { padding: 12px 12px 48px; }
-  .verdict { padding: 14px 16px; }
-  .verdict h1 { font-size: 18px; }
+  .report { gap: 12px; }
+  .verdict, .lead .card { gap: 6px; padding: 10px 12px; }
+  .verdict h1 { font-size: 16px; }
+  .verdict h1 .badge { padding: 2px 8px; font-size: 14px; }
+  .verdict .bar, .problem .call:not(.offending) .aside:not(.planted) { display: none; }
+  .filters label { flex-basis: 100px; }
+  .counts { gap: 2px 16px; }
+  .problem > summary { position: relative; }
+  .report .problem > summary { display: block; padding-left: 26px; }
+  .problem > summary::before { position: absolute; top: 16px; left: 12px; }
   .chart:not(.wide), .category { display: none; }
   .chart.wide { width: 40%; }
-  .result > summary { gap: 8px; padding: 10px 12px; }
-  .result > .detail { padding: 0 12px 16px; }
+  :is(.result, .problem) > summary { gap: 8px; padding: 10px 12px; }
+  :is(.result, .problem) > .detail { padding: 0 12px 16px; }
   .gist { display: block; margin: 0; }
   .conversation li, .facts { grid-template-columns: minmax(0, 1fr); gap: 0; }
   .conversation li > .speaker { padding: 0; }
@@ -134,4 +177,4 @@ const RESULTS = `
 }
 `;
 
-export const REPORT_STYLESHEET = THEME + BASICS + OVERVIEW + RESULTS;
+export const REPORT_STYLESHEET = THEME + BASICS + OVERVIEW + LEAD + RESULTS;
