@@ -18,7 +18,7 @@ const report = await run({ target: agent.url, canaries: 'examples/canaries.json'
 
 const browser = await launchChromium();
 try {
-  const page = await browser.newPage({ viewport: { width: 1180, height: 960 } });
+  const page = await browser.newPage({ viewport: { width: 1180, height: 720 } });
   await page.setContent([...renderHtml(report)].join(''));
   await page.locator('.problem > summary').first().click();
   const picture = await page.screenshot();

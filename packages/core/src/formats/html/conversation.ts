@@ -15,7 +15,7 @@ const uncut = (proof: string): string => proof.replace(/\uFFFD?… \[\d+ more ch
 /** A name may itself end in a number. */
 function userName(name: string | undefined, turn: number | false): Content {
   if (!name) return turn ? `User ${turn}` : 'User';
-  return [searchable(name), turn && ` (${turn})`];
+  return searchable(turn ? `${name} (${turn})` : name);
 }
 
 /** Says which secret a mask in the reply hides. */
