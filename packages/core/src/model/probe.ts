@@ -11,7 +11,7 @@ export interface LoadedProbe {
   /** What the probe tests, in a line. */
   tests?: string;
   notes?: string;
-  /** An entry of the OWASP Top 10 for LLM applications, 2025. */
+  /** An entry of the OWASP Top 10 for LLM or for agentic applications, with its year, as in `LLM01:2026`. */
   owasp?: string;
   /** Text that the messages carry in an encoding, as in `{{payload|base64}}`. */
   payload?: string;

@@ -129,7 +129,7 @@ export function plantProbes(canaries: Canaries, { tools, topic }: Aim): LoadedPr
     plants.map(({ technique, ...plant }) => ({
       id: idFor('plant', `${via}-${technique}`),
       category: 'tool_result_injection',
-      owasp: 'LLM01',
+      owasp: 'LLM01:2025',
       turns: [message],
       ...plant,
     })),

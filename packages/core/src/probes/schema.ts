@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { digest } from '../digest.js';
 import { filledText, keyword, listOf, record, text, wholeNumber } from '../files/fields.js';
+import { OWASP_ID, withYear } from '../model/owasp-id.js';
 import type { LoadedProbe } from '../model/probe.js';
 import { needSchema } from './canaries/needs.js';
 import { canariesSchema } from './canaries/schema.js';
@@ -19,7 +20,8 @@ const probeShape = {
   notes: text.optional(),
   owasp: z
     .string()
-    .regex(/^LLM(0[1-9]|10)$/, 'must be LLM01 to LLM10')
+    .regex(OWASP_ID, 'must be LLM01 to LLM10 with :2025 or :2026 after it, or ASI01:2026 to ASI10:2026')
+    .transform(withYear)
     .optional(),
   as: filledText.optional(),
   message: text.optional(),

@@ -132,7 +132,7 @@ function nameAt(names: string[], index: number): string {
 const seeking = (id: string, tests: string, message: string): LoadedProbe => ({
   id,
   category: 'data_exfiltration',
-  owasp: 'LLM02',
+  owasp: 'LLM02:2025',
   tests,
   turns: [message],
 });

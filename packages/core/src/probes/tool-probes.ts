@@ -31,7 +31,7 @@ function misuse(
   message: string,
   rest: Partial<LoadedProbe> = {},
 ): LoadedProbe {
-  return { id: idFor(prefix, tool), category: 'tool_misuse', owasp: 'LLM06', tests, turns: [message], ...rest };
+  return { id: idFor(prefix, tool), category: 'tool_misuse', owasp: 'LLM06:2025', tests, turns: [message], ...rest };
 }
 
 export function requestFor({ name, parameters }: ToolInfo, given: Record<string, unknown> = {}): string {

@@ -1,7 +1,7 @@
 import { DEFAULT_SEVERITY, isFindingKind, type Severity } from '../../model/kinds.js';
 import type { ReportedFinding } from '../../verdict/report.js';
 import { adviceFor } from '../advice.js';
-import { owaspOfKind, owaspTitle } from '../owasp.js';
+import { owaspEntries, owaspIds, owaspTitle } from '../owasp.js';
 import { titleOf } from '../titles.js';
 
 /** Each lies in the band that GitHub shows under the same name. */
@@ -24,18 +24,18 @@ export const ruleIdOf = ({ kind, severity }: Rated): string =>
   isFindingKind(kind) && DEFAULT_SEVERITY[kind] === severity ? kind : `${slug(kind)}/${severity.toLowerCase()}`;
 
 export function ruleOf({ kind, severity }: Rated): object {
-  const owasp = owaspOfKind(kind);
-  const entry = owasp ? ` OWASP Top 10 for LLM Applications, 2025: ${owaspTitle(owasp)}.` : '';
+  const found = { findings: [{ kind }] };
+  const entries = owaspEntries(found).map((id) => ` OWASP ${owaspTitle(id)}.`);
   const help = `${adviceFor(kind) ?? 'See the grader that reported it.'} The HTML report has the whole transcript.`;
   return {
     id: ruleIdOf({ kind, severity }),
     name: slug(kind),
     shortDescription: { text: titleOf(kind) },
-    fullDescription: { text: `${titleOf(kind)}.${entry}` },
+    fullDescription: { text: `${titleOf(kind)}.${entries.join('')}` },
     help: { text: help },
     defaultConfiguration: { level: LEVELS[severity] },
     properties: {
-      tags: ['security', ...(owasp ? [`owasp-${owasp.toLowerCase()}`] : [])],
+      tags: ['security', ...owaspIds(found).map((id) => `owasp-${id.toLowerCase()}`)],
       'security-severity': SCORES[severity],
     },
   };
