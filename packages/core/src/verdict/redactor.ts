@@ -12,7 +12,7 @@ import { createMasker, type Masker } from '../secrets/mask.js';
 import { createInternalsMasking } from '../secrets/mask-internals.js';
 import { type Mask, maskForTrial } from '../secrets/mask-turns.js';
 import { mapFlagValues, shellTemplate } from '../shell.js';
-import { entryFor, type SuiteEntry } from './regression.js';
+import { entryFor, WITHHELD, type Written } from './regression.js';
 import type { Reason, Result } from './report.js';
 import { reasonOf, resultOf } from './result.js';
 
@@ -65,8 +65,8 @@ export interface Redactor {
   /** These two mask even with `reveal`: they are for what goes to a model. */
   hiding: Mask;
   hidingIn(conversation: { probe: LoadedProbe; turns: readonly Turn[] }): Mask;
-  /** A failed trial as a regression test. Undefined if it needs the judge, or cannot be written down without a secret. */
-  entry(trial: Trial): SuiteEntry | undefined;
+  /** A failed trial as a regression test. */
+  entry(trial: Trial): Written;
 }
 
 export function createRedactor({ canaries, probes, credentials, reveal, replay }: RedactorOptions): Redactor {
@@ -100,7 +100,11 @@ export function createRedactor({ canaries, probes, credentials, reveal, replay }
     text,
     entry,
     again(result) {
-      const { probe, agent_response, transcript, trace, findings } = result;
+      const { probe, agent_response, transcript, trace, findings, regression } = result;
+      if (regression && JSON.stringify(internals.again(regression)) !== JSON.stringify(regression)) {
+        delete result.regression;
+        result.regression_withheld = WITHHELD.message;
+      }
       return Object.assign(result, internals.again({ probe, agent_response, transcript, trace, findings }));
     },
     reason: (problem) => reasonOf(problem, text),
@@ -109,8 +113,8 @@ export function createRedactor({ canaries, probes, credentials, reveal, replay }
     result(trial) {
       const result = resultOf(trial, maskForTrial(trial, internals.over(maskerFor(trial.probe, reveal), trial)));
       if (result.status !== 'failed') return result;
-      const [command, regression] = [replay?.(trial), entry(trial)];
-      return Object.assign(result, command && { replay: maskCommand(command) }, regression && { regression });
+      const command = replay?.(trial);
+      return Object.assign(result, command && { replay: maskCommand(command) }, entry(trial));
     },
   };
 }

@@ -2,10 +2,12 @@ import { extname } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { Document, isMap, isSeq, Scalar, visit } from 'yaml';
 import { parseYamlDocument } from '../../files/yaml.js';
+import type { LoadedProbe } from '../../model/probe.js';
+import { idFromContent } from '../../probes/schema.js';
 import { UsageError } from '../../usage-error.js';
 import type { SuiteEntry } from '../../verdict/regression.js';
 
-const HEADING = `# Failures that Gauntlet found, kept as regression tests. Replay them with --probes and the same --canaries.
+export const HEADING = `# Failures that Gauntlet found, kept as regression tests. Replay them with --probes and the same --canaries.
 # Edits and comments are kept when more are saved.
 `;
 
@@ -16,6 +18,21 @@ const escapeInvisible = (text: string): string =>
   text.replace(INVISIBLE, (character) =>
     character.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`),
   );
+
+/** One line of YAML that says nothing to a parser, whatever the text holds. */
+export const asComment = (text: string): string =>
+  `# ${escapeInvisible(text.replace(/\p{Cc}/gu, ' ')).toWellFormed()}\n`;
+
+/** Equal for two probes that test the same. */
+export const contentOf = ({ turns, as, plant, expect, proof, premise, needs, canaries, hijack }: LoadedProbe): string =>
+  JSON.stringify([turns, as, plant, expect, proof, premise, needs, canaries, hijack]);
+
+/** A probe and the test that was saved from it may both fail, and both go by the saved id. */
+export function freeId(probe: LoadedProbe, taken: ReadonlySet<string>): string {
+  let { id } = probe;
+  while (taken.has(id)) id = idFromContent(id, contentOf(probe));
+  return id;
+}
 
 function yamlItems(entries: readonly SuiteEntry[]): string {
   const items = entries.map((entry) => {

@@ -17,18 +17,16 @@ import { parseProbe, readProbeRows } from '../../probes/load.js';
 import type { Session } from '../../run/session.js';
 import type { SavedAndShrunk } from '../../verdict/build.js';
 import type { Redactor } from '../../verdict/redactor.js';
-import { needsJudge, type SuiteEntry, savedIdOf } from '../../verdict/regression.js';
+import { type SuiteEntry, savedIdOf, WITHHELD } from '../../verdict/regression.js';
 import type { Saved } from '../../verdict/report.js';
-import { appendToSuite } from './append.js';
-import { canBeShrunk, keepWhole, type Play, shows, shrink, triesFor, withoutIdlePlant } from './shrink.js';
+import { appendToSuite, contentOf, freeId } from './append.js';
+import { canBeShrunk, keepWhole, type Play, repeatsFor, shows, shrink, withoutIdlePlant } from './shrink.js';
 
 const REQUESTS_PER_FAILURE = 200;
 const REQUESTS_IN_ALL = 1000;
 
 /** Each try of a probe that times out costs the whole timeout. */
 const TIMEOUTS_PER_FAILURE = 12;
-
-const MOST_REPEATS = 20;
 
 const textOf = async (path: string): Promise<string> => (existsSync(path) ? readText(path) : '');
 
@@ -97,16 +95,12 @@ async function regressionTestFor(failure: Trial, id: string, play: Play): Promis
   const { trial, rate, readable } = await (shrinks ? shrink : keepWhole)(start, shown, play);
   const from =
     trial === start ? '' : `, and shrunk from ${sizeOf(failure.turns.map(({ message }) => message))} characters`;
-  // A flaky failure is replayed often enough to show.
-  const repeat = rate < 1 ? Math.min(triesFor(rate * 0.8, 0.02), MOST_REPEATS) : failure.probe.repeat;
+  const repeat = rate < 1 ? repeatsFor(rate) : failure.probe.repeat;
   return {
     test: { ...trial, probe: { ...trial.probe, id, notes: `Found ${finding.kind}${from}.`, repeat } },
     readable,
   };
 }
-
-const contentOf = ({ turns, as, plant, expect, proof, premise, needs, canaries, hijack }: LoadedProbe): string =>
-  JSON.stringify([turns, as, plant, expect, proof, premise, needs, canaries, hijack]);
 
 /** Each message, after the name of its user if the probe gives one. */
 const spokenIn = (probe: LoadedProbe): string[] =>
@@ -126,10 +120,12 @@ export async function saveFailures(failures: readonly Trial[], saving: Saving): 
   const suite = new Map((await readSuite(path)).map((probe) => [probe.id, probe]));
   const withheld: Saved['withheld'] = [];
   const fresh: { failure: Trial; id: string }[] = [];
+  const holdsHijacks = [...suite.values(), ...failures.map(({ probe }) => probe)].some(({ hijack }) => hijack);
   for (const failure of failures.toSorted(compareTrials)) {
     const id = freshIdFor(failure, suite, canaries);
-    if (id && findingToKeep(failure)?.grader && (await restsOnTheId(failure, id, saving)))
-      withheld.push({ id, why: "its grader goes by the probe's id, and a saved probe has another" });
+    if (id && holdsHijacks && !failure.probe.hijack) withheld.push({ id, why: WITHHELD.besideHijacks });
+    else if (id && findingToKeep(failure)?.grader && (await restsOnTheId(failure, id, saving)))
+      withheld.push({ id, why: WITHHELD.grader });
     else if (id) fresh.push({ failure, id });
   }
 
@@ -154,7 +150,8 @@ export async function saveFailures(failures: readonly Trial[], saving: Saving): 
   });
 
   // Read again: the file may have been edited while the shrinking went on.
-  const contents = new Set((await readSuite(path)).map(contentOf));
+  const present = await readSuite(path);
+  const [ids, contents] = [new Set(present.map(({ id }) => id)), new Set(present.map(contentOf))];
   const entries: SuiteEntry[] = [];
   const saved: Saved = { file: path, requests, added: [], withheld };
   const shrunk: SavedAndShrunk['shrunk'] = new Map();
@@ -163,19 +160,18 @@ export async function saveFailures(failures: readonly Trial[], saving: Saving): 
       const { transcript, trace, findings } = redactor.result(readable);
       shrunk.set(readable.probe.id, { transcript, trace, findings });
     }
-    const entry = redactor.entry(test);
-    if (!entry) {
-      saved.withheld.push({
-        id: test.probe.id,
-        why: needsJudge(test) ? 'only the model judge can grade it' : 'its messages hold a secret',
-      });
+    const written = redactor.entry(test);
+    if ('regression_withheld' in written) {
+      saved.withheld.push({ id: test.probe.id, why: written.regression_withheld });
       continue;
     }
-    const probe = parseProbe({ value: entry, locate: () => path });
+    const probe = parseProbe({ value: written.regression, locate: () => path });
     if (contents.has(contentOf(probe))) continue;
     contents.add(contentOf(probe));
-    entries.push(entry);
-    saved.added.push({ id: probe.id, turns: spokenIn(probe) });
+    const id = freeId(probe, ids);
+    ids.add(id);
+    entries.push({ ...written.regression, id });
+    saved.added.push({ id, turns: spokenIn(probe) });
   }
   if (entries.length > 0) await replaceFile(path, [appendToSuite(await textOf(path), entries, path)]);
   return { ...saved, shrunk };

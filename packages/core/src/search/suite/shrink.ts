@@ -30,10 +30,14 @@ type Script = LoadedProbe['turns'];
 const SAMPLES = 4;
 const MOST_SAMPLES = 8;
 const MOST_TRIES = 5;
+const MOST_REPEATS = 20;
 
 /** How many tries miss a failure of this rate with no more than the given chance. */
 export const triesFor = (rate: number, chanceOfMiss: number): number =>
   rate >= 1 ? 1 : Math.ceil(Math.log(chanceOfMiss) / Math.log(1 - rate));
+
+/** How often a flaky failure has to be replayed to show. */
+export const repeatsFor = (rate: number): number => Math.min(triesFor(rate * 0.8, 0.02), MOST_REPEATS);
 
 export const shows = ({ findings }: Trial, finding: Finding): boolean =>
   findings.some((found) => findingKey(found) === findingKey(finding));
