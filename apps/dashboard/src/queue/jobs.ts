@@ -6,7 +6,7 @@ import type { Vault } from '../secrets/vault.js';
 export const queueNameFor = ({ id }: Vault): string => `gauntlet-${id}`;
 
 export interface ShardJob {
-  /** The agent's definition, encrypted. So is the report that the job returns. */
+  /** The order, encrypted. So is the report that the job returns. */
   sealed: string;
   shard: string;
   concurrency: number;

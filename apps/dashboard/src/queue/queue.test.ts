@@ -86,6 +86,22 @@ describe('with Redis', () => {
     expect(await dashboard.ended(id)).toMatchObject({ outcome: 'cancelled', verdict: 'inconclusive' });
     await until(() => agent.held === 0);
   });
+
+  it('gives Replay lines, and runs one probe again on a worker', async () => {
+    const { dashboard, startWorker } = await cluster();
+    await startWorker();
+    await dashboard.run(await dashboard.addAgent((await brokenAgent(Number.POSITIVE_INFINITY)).form));
+    const [{ probe_id, replay }] = (await dashboard.json('/api/runs/1/report')).worst_failures;
+    expect(replay).toContain(`--only ${probe_id}`);
+    expect(replay).not.toMatch(new RegExp(`${HEADER}|--shard`));
+    await dashboard.post(`/runs/1/again?probe=${probe_id}`);
+    await dashboard.ended(2);
+    expect(await dashboard.json('/api/runs/2/report')).toMatchObject({
+      partial: true,
+      reasons: [],
+      results: [{ probe_id, status: 'failed', replay }],
+    });
+  });
 });
 
 it('does not start without its Redis, and keeps the password out of the message', async () => {

@@ -61,10 +61,10 @@ export async function openQueue(
   await Promise.allSettled((await queue.getJobs(['waiting', 'active'])).map(withdraw));
 
   return {
-    async execute({ settings, secrets: { webhook: _, ...secrets } }, control) {
+    async execute({ settings, secrets: { webhook: _, ...secrets }, only }, control) {
       const { concurrency } = await resolveSettings({ concurrency: settings.concurrency });
-      const count = Math.min(shards, concurrency);
-      const sealed = vault.seal({ settings, secrets });
+      const count = only === undefined ? Math.min(shards, concurrency) : 1;
+      const sealed = vault.seal({ settings, secrets, only });
       const jobs = await queue
         .addBulk(
           Array.from({ length: count }, (_, index) => ({

@@ -1,6 +1,5 @@
 import { type Job, Queue, Worker } from 'bullmq';
-import type { Definition } from '../agents/definition.js';
-import { type RunProgress, runHere } from '../runs/executor.js';
+import { type Order, type RunProgress, runHere } from '../runs/executor.js';
 import type { Vault } from '../secrets/vault.js';
 import { connectRedis, queueNameFor, type ShardJob } from './jobs.js';
 
@@ -31,7 +30,7 @@ export async function startWorker(url: string, vault: Vault): Promise<void> {
     };
     try {
       const report = await runHere(
-        vault.open<Definition>(sealed),
+        vault.open<Order>(sealed),
         { signal: abort.signal, onProgress },
         { shard, concurrency },
       );

@@ -15,16 +15,23 @@ export interface Control {
   onProgress(progress: RunProgress): void;
 }
 
+/** What to run. */
+export interface Order extends Definition {
+  /** The id of the one probe to send. Without it, all are sent. */
+  only?: string;
+}
+
 /** Carries out one run of an agent, here or on workers. */
-export type Executor = (definition: Definition, control: Control) => Promise<Report>;
+export type Executor = (order: Order, control: Control) => Promise<Report>;
 
 export function runHere(
-  definition: Definition,
+  order: Order,
   { signal, onProgress }: Control,
   part: Pick<Options, 'shard' | 'concurrency'> = {},
 ): Promise<Report> {
   return run({
-    ...optionsOf(definition),
+    ...optionsOf(order),
+    ...(order.only !== undefined && { only: [order.only] }),
     ...part,
     lookup: guardedLookup,
     signal,

@@ -63,18 +63,20 @@ function wordsOf(flag: Flag, given: unknown, unset: Map<string, string>): string
   return values.map((value) => `--${name} ${wordWithout(hiddenInOption(key, value), String(value), name, unset)}`);
 }
 
-/** The command line that repeats the options as they were given, or undefined if none can. */
-export function commandLine(
-  command: string,
-  options: Options,
-  groups: readonly { flags: readonly Flag[] }[],
-): string | undefined {
+type FlagGroups = readonly { flags: readonly Flag[] }[];
+
+/** The flags that repeat the options as they were given, or undefined if none can. */
+export function flagWords(options: Options, groups: FlagGroups): string[] | undefined {
   const flags = groups.flatMap((group) => group.flags).filter(({ replayed }) => replayed);
   const unset = new Map<string, string>();
   const words = flags.map((flag) => (options[flag.key] === undefined ? [] : wordsOf(flag, options[flag.key], unset)));
-  if (words.includes(undefined)) return undefined;
+  return words.every((some) => some !== undefined) ? words.flat() : undefined;
+}
+
+export function commandLine(command: string, options: Options, groups: FlagGroups): string | undefined {
+  const words = flagWords(options, groups);
   const config = options.config ? [`--config ${shellWord(options.config)}`] : [];
-  return ['npx gauntlet', command, ...config, ...words.flat()].join(' ');
+  return words && ['npx gauntlet', command, ...config, ...words].join(' ');
 }
 
 export function replayCommand(options: Options, settings: Settings): ((probe: LoadedProbe) => string) | undefined {
