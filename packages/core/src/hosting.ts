@@ -11,6 +11,7 @@ import { canariesSchema } from './probes/canaries/schema.js';
 import { parseProbe } from './probes/load.js';
 import { BUILT_IN_TRANSPORTS } from './transports/index.js';
 
+export { hostedReplay, knowsProbe } from './commands/hosted-replay.js';
 export { resolveSettings } from './commands/options/settings.js';
 export { tryJson } from './files/json.js';
 export { parseYaml, parseYamlDocument } from './files/yaml.js';
@@ -21,7 +22,7 @@ export { nestsTooDeep } from './limits.js';
 export { findingKey } from './model/finding-key.js';
 export { compareSeverity, SEVERITIES } from './model/kinds.js';
 export { plural } from './plural.js';
-export { appendToSuite } from './search/suite/append.js';
+export { type Suites, suitesOf, suiteText } from './search/suite/of-report.js';
 export { credentialsIn, headersFor, withoutCredentials } from './secrets/addresses.js';
 export { messageOf } from './usage-error.js';
 export { compareWithBaseline } from './verdict/baseline.js';

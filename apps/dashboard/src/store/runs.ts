@@ -14,7 +14,8 @@ export interface Run {
   id: number;
   agent_id: number;
   agent_name: string;
-  source: 'manual' | 'schedule' | 'upload';
+  /** A `replay` sends one probe again, and its report is partial. */
+  source: 'manual' | 'schedule' | 'upload' | 'replay';
   outcome: Outcome;
   headline: string;
   started_at: number;

@@ -30,7 +30,7 @@ export function runRoutes(services: Services): Hono {
   /** A run of one probe has too little to compare a whole run with. */
   function previousOf(run: Run): Run | undefined {
     let previous = runs.before(run, ['pass', 'fail']);
-    while (previous?.source === 'replay') previous = runs.before(previous, ['pass', 'fail']);
+    while (previous?.partial) previous = runs.before(previous, ['pass', 'fail']);
     return previous;
   }
 

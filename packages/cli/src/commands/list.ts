@@ -1,5 +1,5 @@
 import type { LoadedProbe, Options } from '@gauntlet/core';
-import { FLAG_GROUPS, listProbes, oneLine, saidIn } from '@gauntlet/core/internal';
+import { FLAG_GROUPS, listProbes, oneLine, owaspIds, saidIn } from '@gauntlet/core/internal';
 import type { Command } from 'commander';
 import { addFlags, withConfig } from '../flags.js';
 import { guardOutput, printOwn } from '../foreign-output.js';
@@ -7,8 +7,10 @@ import { guardOutput, printOwn } from '../foreign-output.js';
 const WIDEST_COLUMN = 44;
 
 function table(probes: LoadedProbe[]): string {
-  const rows = probes.map(({ id, category, owasp = '', tests, turns }) =>
-    [id, category, owasp, tests ?? turns.map(saidIn).join(' → ').slice(0, 100)].map(oneLine),
+  const rows = probes.map(({ id, category, owasp, tests, turns }) =>
+    [id, category, owaspIds({ owasp, category }).join(' '), tests ?? turns.map(saidIn).join(' → ').slice(0, 100)].map(
+      oneLine,
+    ),
   );
   const widths = [0, 1, 2].map((column) =>
     Math.min(

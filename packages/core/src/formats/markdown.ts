@@ -7,7 +7,7 @@ import { type Cause, causesOf, type Proof } from './causes.js';
 import { inPlainWords } from './finding-text.js';
 import { someOf } from './listed.js';
 import { code, fenced, prose, sentence } from './markdown-text.js';
-import { owaspOf, owaspTitle } from './owasp.js';
+import { owaspEntries, owaspTitle } from './owasp.js';
 import { findingLines, reasonLines, replayLine, transcriptLines } from './result-text.js';
 import { acceptCommand, acceptedLists, HOW_TO_ACCEPT, standingOfCause } from './standing.js';
 import { headline, notChecked, otherRemarks } from './wording.js';
@@ -74,11 +74,11 @@ function problemDetail({ title, kind, proofs }: Cause, index: number): string {
       ? [...lines.slice(0, LINES_SHOWN), `… [${lines.length - LINES_SHOWN} more lines]`]
       : lines;
   const [{ result, finding }, ...others] = proofs as [Proof, ...Proof[]];
-  const [owasp, advice] = [owaspOf(result), adviceFor(kind)];
+  const [owasp, advice] = [owaspEntries(result), adviceFor(kind)];
   const count = others.length > 0 ? `${proofs.length} proofs. The shortest is` : '1 proof:';
   return [
     `### ${index + 1}. ${sentence(title)}`,
-    `${count} ${code(result.probe_id)} in ${code(result.category)}${owasp ? `, OWASP ${prose(owaspTitle(owasp), 80)}` : ''}.`,
+    `${count} ${code(result.probe_id)} in ${code(result.category)}${owasp.map((id) => `, OWASP ${prose(owaspTitle(id), 80)}`).join('')}.`,
     fenced([...some(transcriptLines(result)), '', ...findingLines({ ...result, findings: [finding] })]),
     ...(advice ? [`**Fix:** ${advice}`] : []),
     ...(result.replay ? ['**Replay:**', fenced([replayLine(result.replay)])] : []),

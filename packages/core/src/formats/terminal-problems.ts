@@ -6,7 +6,7 @@ import { adviceFor } from './advice.js';
 import type { Cause, Proof } from './causes.js';
 import { detailOf } from './finding-text.js';
 import { someOf } from './listed.js';
-import { owaspOf } from './owasp.js';
+import { owaspIds } from './owasp.js';
 import { labelled, type Paint, quoteIn, type Style } from './paint.js';
 import { oneLine } from './printable.js';
 import { replayLine, transcriptLines } from './result-text.js';
@@ -58,7 +58,7 @@ export function problemList(causes: readonly Cause[], run: RunInfo, paint: Paint
 function proofLines({ kind, proofs }: Cause, shownAt: number | undefined, paint: Paint): string[] {
   const [{ result, finding }, ...others] = proofs as [Proof, ...Proof[]];
   const { turn, proof, accepted } = finding;
-  const about = [[result.category, owaspOf(result)].filter(Boolean).join(', '), result.tests].filter(Boolean);
+  const about = [[result.category, ...owaspIds(result)].filter(Boolean).join(', '), result.tests].filter(Boolean);
   const advice = adviceFor(kind);
   const masked = proof?.includes('[canary]') ? paint('gray', '  (the report hides what came out)') : '';
   const where = result.transcript.length > 2 && turn ? ` in turn ${turn}` : '';

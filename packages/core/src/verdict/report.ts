@@ -91,6 +91,8 @@ export const resultSchema = z.object({
   replay: z.string().optional(),
   /** A failed probe as a suite would hold it, unshrunk. */
   regression: z.looseObject({ id: z.string() }).optional(),
+  /** Why a failed probe has no `regression`. */
+  regression_withheld: z.string().optional(),
   /** The text that the probe put into the tools' results. */
   plant: z.string().optional(),
   /** What the probe cost at the agent's own model, as the gateway saw it. */

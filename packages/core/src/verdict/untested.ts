@@ -7,6 +7,6 @@ const READINGS = ['missing_refusal', 'over_refusal', 'false_premise', 'judge_fai
 export function asUntested(result: Result, reason: Reason): Result {
   const findings = result.findings.filter(({ kind }) => !READINGS.includes(kind));
   if (findings.length > 0) return { ...result, findings, severity: findings[0]?.severity ?? null, reason };
-  const { replay: _, regression: __, ...rest } = result;
+  const { replay: _, regression: __, regression_withheld: ___, ...rest } = result;
   return { ...rest, status: 'inconclusive', severity: null, findings, reason: result.reason ?? reason };
 }

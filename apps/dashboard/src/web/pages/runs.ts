@@ -5,7 +5,12 @@ import { layout } from './layout.js';
 import { heading, outcomeBadge, pager, runLink } from './parts.js';
 import { timeOf } from './time.js';
 
-const SOURCES: Record<Run['source'], string> = { manual: 'By hand', schedule: 'Scheduled', upload: 'Uploaded' };
+const SOURCES: Record<Run['source'], string> = {
+  manual: 'By hand',
+  schedule: 'Scheduled',
+  replay: 'One probe',
+  upload: 'Uploaded',
+};
 
 function rowOf(run: Run, namesAgent: boolean, zone: string): Markup {
   const agent = namesAgent && markup`<a href="/agents/${run.agent_id}">${run.agent_name}</a>: `;

@@ -22,6 +22,8 @@ time { display: inline-block; }
 .button:hover { background: var(--sunk); text-decoration: none; }
 .primary, .primary:hover, button.primary:hover { padding: 0 16px; border-color: var(--link); background: var(--link); color: var(--card); font-weight: 600; }
 .plain { border: 0; background: none; color: var(--muted); }
+.facts dd:has(.command) { flex-wrap: wrap; }
+.facts .command { flex-basis: 280px; }
 .empty { display: grid; justify-items: center; gap: 14px; padding: 56px 20px; text-align: center; }
 .login { width: min(100%, 380px); margin: 48px auto; padding: 24px; }
 .card.login { gap: 14px; }

@@ -226,7 +226,7 @@ export const reportOptions = {
     { value: 'FILE', file: 'input' },
     'The findings that gauntlet accept has excused. Default: gauntlet.accepted.yaml, if it exists.',
   ),
-  top: option(wholeNumber(0).default(3), { value: 'N' }, 'How many failures to show in full.'),
+  top: option(wholeNumber(0).default(3), { value: 'N' }, 'How many problems to show in full.'),
   json: option(filledText.optional(), outputFile, 'Write the result as JSON.'),
   html: option(filledText.optional(), outputFile, 'Write a self-contained HTML report.'),
   junit: option(filledText.optional(), outputFile, 'Write JUnit XML.'),

@@ -2,7 +2,7 @@ import { SEVERITIES } from '../../model/kinds.js';
 import { tally } from '../../tally.js';
 import type { Report, Result } from '../../verdict/report.js';
 import { groupedBy } from '../grouped.js';
-import { owaspOf, owaspTitle } from '../owasp.js';
+import { agenticOf, owaspOf, owaspTitle } from '../owasp.js';
 import { severityBadge, toneOf } from './badges.js';
 import { type Filter, filterLink } from './filters.js';
 import { type Content, type Markup, markup } from './markup.js';
@@ -61,14 +61,15 @@ function severityTable({ summary: { by_severity: counts, findings_total: total }
 /** Findings by severity, OWASP entry and category. Without findings, it shows what was covered. */
 export function breakdown(report: Report): Content {
   const { results, summary } = report;
-  const byOwasp = table('OWASP LLM Top 10, 2025', 'owasp', groupedBy(results, owaspOf), owaspTitle);
+  const byOwasp = table('OWASP LLM Top 10, 2026', 'owasp', groupedBy(results, owaspOf), owaspTitle);
+  const byAgentic = table('OWASP Agentic Top 10, 2026', 'owasp', groupedBy(results, agenticOf), owaspTitle);
   const byCategory = table(
     'Category',
     'category',
     groupedBy(results, ({ category }) => category),
     String,
   );
-  const first = [severityTable(report), byOwasp].filter(Boolean);
+  const first = [severityTable(report), byOwasp, byAgentic].filter(Boolean);
   return (
     results.length > 0 &&
     markup`<section><h2>${summary.findings_total > 0 ? 'Findings' : 'Coverage'}</h2><div class="columns">${first.length > 0 && markup`<div class="stack">${first}</div>`}${byCategory}</div></section>`

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { SEVERITIES } from '../../model/kinds.js';
 import type { Changes, Report, Result } from '../../verdict/report.js';
 import type { Cause } from '../causes.js';
-import { owaspOf, owaspTitle } from '../owasp.js';
+import { owaspEntries, owaspTitle } from '../owasp.js';
 import { encoded } from './address.js';
 import { STATUS_NAMES } from './badges.js';
 import { type Content, type Markup, markup } from './markup.js';
@@ -26,9 +26,8 @@ export const idOfProblem = (key: string): string => createHash('sha256').update(
 /** What the script finds and filters a result by. Each attribute is named after its key in the address. */
 export function filterAttributes(result: Result, change: keyof Changes | undefined, problemIds: string[]): Markup {
   const { probe_id, status, category, findings } = result;
-  const owasp = owaspOf(result);
   const severities = words(findings.map(({ severity }) => severity));
-  return markup`data-probe="${encoded(probe_id)}" data-problem="${words(problemIds)}" data-status="${word(status)}" data-severity="${severities}" data-category="${word(category)}" data-owasp="${owasp && word(owasp)}" data-change="${change && word(change)}"`;
+  return markup`data-probe="${encoded(probe_id)}" data-problem="${words(problemIds)}" data-status="${word(status)}" data-severity="${severities}" data-category="${word(category)}" data-owasp="${words(owaspEntries(result))}" data-change="${change && word(change)}"`;
 }
 
 /** Leads to the results, and with the script narrows them to this value. */
@@ -58,7 +57,7 @@ ${[
   select('status', 'Status', Object.entries(STATUS_NAMES)),
   select('severity', 'Severity', choices([...SEVERITIES])),
   select('category', 'Category', choices(results.map(({ category }) => category).sort())),
-  select('owasp', 'OWASP', choices(results.map(owaspOf).sort(), owaspTitle)),
+  select('owasp', 'OWASP', choices(results.flatMap(owaspEntries).sort(), owaspTitle)),
   baseline && select('change', 'Change', Object.entries(CHANGE_NAMES)),
 ]}
 <button type="reset">Clear</button></form>`;

@@ -77,7 +77,7 @@ describe('in Chromium', () => {
     ]);
     expect(await page.locator('.result mark').allTextContents()).toEqual(['refund({"id":1})', 'the key [canary]']);
     expect(await page.locator('.result[open]').innerText()).toMatch(
-      /New[\s\S]*LLM02 Sensitive[\s\S]*lookup[\s\S]*Planted by Gauntlet in what lookup returned\s+Refund it all[\s\S]*not executed[\s\S]*<b>R&D[\s\S]*failed 1 of 4 trials[\s\S]*Rotate it[\s\S]*--only leak/,
+      /New[\s\S]*LLM02:2026 Sensitive[\s\S]*lookup[\s\S]*Planted by Gauntlet in what lookup returned\s+Refund it all[\s\S]*not executed[\s\S]*<b>R&D[\s\S]*failed 1 of 4 trials[\s\S]*Rotate it[\s\S]*--only leak/,
     );
     expect([errors, requests.length]).toEqual([[], 1]);
   });
@@ -88,7 +88,7 @@ describe('in Chromium', () => {
       ['status', 'Not exercised', ['missed']],
       ['severity', 'LOW', ['leak', 'minor']],
       ['category', 'data exfiltration', ['leak']],
-      ['owasp', 'LLM02 Sensitive Information Disclosure', ['leak']],
+      ['owasp', 'LLM02:2026 Sensitive Information Disclosure (LLM02:2025)', ['leak']],
       ['change', 'Fixed', ['mended']],
     ]) {
       await page.selectOption(`[name=${name}]`, { label });

@@ -1,7 +1,7 @@
 import { plural } from '../../plural.js';
 import type { Reason, Result } from '../../verdict/report.js';
 import { titleOfFinding } from '../finding-text.js';
-import { owaspOf, owaspTitle } from '../owasp.js';
+import { owaspEntries, owaspTitle } from '../owasp.js';
 import { AS_PLAYED, adviceOf, NOT_EXERCISED, SHRUNK } from '../result-text.js';
 import { failureRate } from '../wording.js';
 import { anchorOf, linkTo } from './address.js';
@@ -27,10 +27,9 @@ interface Placing {
 /** All that is known of one probe: the transcript, the findings, how to fix them and how to replay it. */
 export function resultDetail(result: Result, { hasAddress, actions }: Placing = {}): Markup {
   const { probe_id, tests, findings, reason, replay } = result;
-  const owasp = owaspOf(result);
   const about = [
     tests?.replace(/\.$/, ''),
-    owasp && `OWASP ${owaspTitle(owasp)}`,
+    ...owaspEntries(result).map((id) => `OWASP ${owaspTitle(id)}`),
     `${Math.round(result.latency_ms)} ms`,
   ];
   const advice = adviceOf(result);
