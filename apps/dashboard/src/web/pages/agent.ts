@@ -10,8 +10,8 @@ import { layout } from './layout.js';
 import { heading, outcomeText, problem, progressCard, runLink } from './parts.js';
 import { runList } from './runs.js';
 import { standingOf } from './standing.js';
-import { timeOf } from './time.js';
 import { testAlertButton, testAlertOutcome } from './test-alert.js';
+import { timeOf } from './time.js';
 import { trendChart } from './trend.js';
 
 const REGRESSIONS_SHOWN = 5;
