@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Report, Result } from '@gauntlet/core';
 import { compareSeverity, couldFindAll, findingKey, gatingFindings, isExcused } from '@gauntlet/core/hosting';
+import { type Command, commandOf } from '../store/commands.js';
 
 export type Finding = Result['findings'][number];
 
@@ -10,6 +11,7 @@ export type Lapse = 'accepted' | 'baseline' | 'gate' | 'unwatched' | 'changed' |
 /** A finding of one probe that failed the gate, and what it takes to know whether a later run tested it again. */
 export interface Failure {
   probe: string;
+  command: Command;
   finding: Finding;
   needs: unknown;
   seed: number;
@@ -52,6 +54,7 @@ export function failuresIn(tested: Tested): Failure[] {
   return results.flatMap((result) =>
     gatingFindings(result, run).map(({ proof: _, ...finding }) => ({
       probe: result.probe_id,
+      command: commandOf(result, tested.report),
       finding,
       needs: result.regression?.needs,
       seed: run.seed,

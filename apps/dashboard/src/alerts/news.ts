@@ -1,3 +1,4 @@
+import { type Command, commandsOf } from '../store/commands.js';
 import type { Outcome, Run } from '../store/runs.js';
 import { type Failure, failuresIn, fatesIn, isNoWorse, isSameFault, type Lapse, type Tested } from './failures.js';
 
@@ -11,6 +12,8 @@ export interface Known {
   /** When the latest run began that showed the agent's state. */
   asOf: number;
   failures: Failure[];
+  /** The commands that could not test the agent, if that is what was told. */
+  outageOf?: Command[];
 }
 
 export const NOTHING_KNOWN: Known = { told: 'passing', asOf: Number.MIN_SAFE_INTEGER, failures: [] };
@@ -62,6 +65,7 @@ function review(earlier: Failure[], sighting: Sighting, isLate: boolean): Review
   if (!tested || tested.report.partial || (outcome !== 'pass' && outcome !== 'fail'))
     return { open: earlier, reviewed: earlier, gone: [], lapsed: [] };
   const fateOf = fatesIn(tested);
+  const commands = commandsOf(tested.report);
   const result: Review = { open: [], reviewed: [], gone: [], lapsed: [] };
   for (const failure of earlier) {
     const fate = failure.seenAt > started_at ? undefined : fateOf(failure);
@@ -69,6 +73,9 @@ function review(earlier: Failure[], sighting: Sighting, isLate: boolean): Review
     else if (!fate || isLate) {
       result.open.push(failure);
       result.reviewed.push(failure);
+    } else if (fate === 'unsent' && !commands.includes(failure.command)) {
+      result.open.push(failure);
+      result.reviewed.push({ ...failure, lapse: failure.lapse ?? 'untested' });
     } else if (!failure.lapse || failure.missed < RUNS_REMEMBERED || isStillSeen(fate)) {
       const missed = isStillSeen(fate) ? 0 : failure.missed + 1;
       const reviewed = { ...failure, missed, lapse: fate };
@@ -105,11 +112,16 @@ function afterPass(known: Known, sighting: Sighting, isLate: boolean): Step {
   const quiet = { known: { ...known, asOf: Math.max(known.asOf, sighting.started_at), failures: open } };
   if (isLate && (open.some(({ lapse }) => !lapse) || known.told === 'untested')) return quiet;
 
+  const commands = commandsOf(sighting.tested?.report);
+  if (known.told === 'untested' && known.outageOf?.every((command) => !commands.includes(command))) return quiet;
+
   const wasUnknown = !isLate && (known.told === 'untested' || known.told === 'undelivered');
   const hasImproved = gone.some((failure) => !failure.lapse || !isAmong(failure, open));
   if (!wasUnknown && !hasImproved && lapsed.length === 0) return quiet;
   // Lapses of which the team has long known do not keep another problem from being fixed.
-  const wereAllKnown = lapsed.length === 0 && open.every(({ lapse }) => lapse);
+  const isSettled = ({ lapse, command }: Failure): boolean =>
+    lapse === 'untested' ? commands.includes(command) : lapse !== undefined;
+  const wereAllKnown = lapsed.length === 0 && open.every(isSettled);
   const hasRecovered = open.length === 0 || (wereAllKnown && gone.some((failure) => !isAmong(failure, open)));
   return {
     known: { ...quiet.known, told: open.length > 0 ? 'lapsed' : 'passing', failures: reviewed },
@@ -117,10 +129,10 @@ function afterPass(known: Known, sighting: Sighting, isLate: boolean): Step {
   };
 }
 
-function afterOutage(known: Known, { outcome, started_at }: Sighting): Step {
+function afterOutage(known: Known, { outcome, started_at, tested }: Sighting): Step {
   const wasFailing = known.failures.some(({ lapse }) => !lapse);
   return {
-    known: { ...known, told: 'untested', asOf: started_at },
+    known: { ...known, told: 'untested', asOf: started_at, outageOf: commandsOf(tested?.report) },
     news: known.told === 'untested' ? undefined : { type: 'untested', outcome, wasFailing },
   };
 }

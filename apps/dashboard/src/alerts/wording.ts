@@ -20,7 +20,8 @@ const LAPSES: Record<Lapse, string> = {
 
 /** A cause's own title can hold what the agent said. A label, and a tool on the forbidden list, are the team's words. */
 function titleFor({ kind, severity, label, subject, need }: Finding): string {
-  const name = label ?? (need?.startsWith('forbidden_tools#') ? subject : undefined);
+  const isNamed = need?.startsWith('forbidden_tools#') || subject === 'system_prompt';
+  const name = label ?? (isNamed ? subject : undefined);
   return `${severity}: ${titleOf(kind)}${name ? ` (${harmless(name)})` : ''}.`;
 }
 

@@ -38,6 +38,39 @@ const UNCHECKED = {
   coverage: { checked: [], unchecked: [{ kind: 'data_leak', reason: 'None.' }] },
 };
 
+it('says that the secret was the system prompt', () => {
+  const leaked = report([leaking('a', { subject: 'system_prompt', need: 'system_prompt' })]);
+  expect(agentIn(openStore()).after(leaked)).toMatch(/secret \(.system.prompt.\)/);
+});
+
+describe('reports of several commands', () => {
+  const hijack = (...findings) => report([resultOf('h', { category: 'hijack', findings })]);
+
+  it('say nothing of what another command found, however many there are', () => {
+    const { after } = agentIn(openStore());
+    expect(after(hijack(findingOf()))).toContain('new failure');
+    for (let count = 0; count < 25; count++) expect(after(PASSING)).toBe('');
+    expect(after(hijack())).toContain('has recovered');
+  });
+
+  it('never recover while another command fails', () => {
+    const { after } = agentIn(openStore());
+    after(FAILING);
+    for (let count = 0; count < 2; count++) {
+      expect(after(hijack(findingOf()))).toContain('new failure');
+      expect(after(hijack())).toContain('still open');
+    }
+    expect(after(PASSING)).toContain('has recovered');
+  });
+
+  it("do not end another command's outage", () => {
+    const { after } = agentIn(openStore());
+    expect(after(OUTAGE)).toContain('could not be tested');
+    expect(after(hijack())).toBe('');
+    expect(after(PASSING)).toContain('has recovered');
+  });
+});
+
 describe('a failure that stops being tested', () => {
   it.each([
     ['its canary is replaced', report(PASSING.results, { watched: ['forbidden_tools'] }), 'canary, rule or check'],

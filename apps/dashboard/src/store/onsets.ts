@@ -1,5 +1,6 @@
 import { couldFind } from '@gauntlet/core/hosting';
 import { type Cell, distinct, type Reach, type Sought } from './cells.js';
+import type { Command } from './commands.js';
 import type { Database } from './database.js';
 
 /** A probe that none of this many runs before it tested counts as tested for the first time. */
@@ -14,6 +15,7 @@ export interface Onset {
   /** `unchecked`: it has since passed, in a run that could not have had the failure. */
   state: 'failing' | 'unchecked' | 'removed';
   sought: Sought[];
+  command: Command;
 }
 
 /** By probe. */
@@ -65,18 +67,19 @@ function findLastPasses(query: Query, run: Tested, begun: Onsets): void {
 }
 
 function onsetsAfter(query: Query, run: Tested, before: Onsets): Onsets {
+  const wouldBeSent = ({ command }: Onset): boolean => run.reach.isWhole && run.reach.commands.includes(command);
   const onsets: Onsets = new Map(
-    [...before].map(([probeId, onset]) => [probeId, run.reach.isWhole ? { ...onset, state: 'removed' } : onset]),
+    [...before].map(([probeId, onset]) => [probeId, wouldBeSent(onset) ? { ...onset, state: 'removed' } : onset]),
   );
   const begun: Onsets = new Map();
-  for (const [probeId, status, , , sought = []] of run.cells) {
+  for (const [probeId, status, , , sought = [], command = 'run'] of run.cells) {
     const onset = before.get(probeId);
     const unseen = onset?.sought.filter((earlier) => !couldFind(run.reach, earlier)) ?? [];
     // A failure of the same kind, with the canary that replaced the old one, takes its place.
     const stillSought = unseen.filter(({ kind }) => !sought.some((now) => now.kind === kind));
     const isAnother = !onset || (onset.state === 'unchecked' && unseen.length > 0);
     if (status === 'failed' && isAnother)
-      begun.set(probeId, { run: run.id, at: run.started_at, state: 'failing', sought });
+      begun.set(probeId, { run: run.id, at: run.started_at, state: 'failing', sought, command });
     else if (!onset) continue;
     else if (status === 'failed')
       onsets.set(probeId, { ...onset, state: 'failing', sought: distinct([...stillSought, ...sought]) });

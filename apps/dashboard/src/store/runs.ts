@@ -3,6 +3,7 @@ import { type Report, type Result, reportSchema, type Verdict } from '@gauntlet/
 import { compareSeverity, headline, reasonsOf } from '@gauntlet/core/hosting';
 import { oneLine } from '@gauntlet/core/internal';
 import { type Cell, cellsOf, reachOf, worstIn } from './cells.js';
+import { COMMANDS, type Command, commandsOf, sparedIn } from './commands.js';
 import type { Database } from './database.js';
 import { carryOnsets, type Onsets, parseOnsets } from './onsets.js';
 
@@ -29,7 +30,7 @@ export interface Run {
 
 /** What is known of an agent now. */
 export interface Standing {
-  /** The latest run of all probes that has ended, unless someone stopped it. */
+  /** Each command's latest run of all probes that has ended, unless someone stopped it: the worst of those. */
   verdict?: Run;
   /** The worst run that found failures without being a verdict, since the agent last passed or failed. */
   warning?: Run;
@@ -61,7 +62,14 @@ export interface Runs {
 }
 
 const NEWEST_FIRST = 'ORDER BY started_at DESC, runs.id DESC';
+const ENDED = "NOT partial AND outcome NOT IN ('running', 'cancelled')";
 const DECIDED = "NOT partial AND outcome IN ('pass', 'fail')";
+
+const WORST_FIRST: Outcome[] = ['fail', 'interrupted', 'inconclusive', 'pass'];
+
+const bySeverity = (a: Run, b: Run): number => compareSeverity(a.worst ?? 'INFO', b.worst ?? 'INFO');
+
+const byOutcome = (a: Run, b: Run): number => WORST_FIRST.indexOf(a.outcome) - WORST_FIRST.indexOf(b.outcome);
 
 /** A list has no room for the report, so the line says why a run proves nothing. */
 function lineOf(report: Report): string {
@@ -75,23 +83,40 @@ export function runsIn({ query }: Database): Runs {
       `SELECT runs.id, agent_id, name AS agent_name, source, outcome, headline, started_at, probes, failed, partial, worst FROM runs CROSS JOIN agents ON agents.id = agent_id ${clause}`,
       ...values,
     ).map((run) => ({ ...run, partial: Boolean(run.partial) }));
-  const latest = (agentId: number, condition: string): Run | undefined =>
-    select(`WHERE agent_id = ? AND ${condition} ${NEWEST_FIRST} LIMIT 1`, agentId)[0];
+  const latest = (agentId: number, condition: string, command: Command | '' = ''): Run | undefined =>
+    select(`WHERE agent_id = ? AND instr(commands, ?) AND ${condition} ${NEWEST_FIRST} LIMIT 1`, agentId, command)[0];
   const onsets: Runs['onsets'] = (id) =>
     parseOnsets(query<{ onsets: string }>('SELECT onsets FROM reports WHERE run_id = ?', id)[0]?.onsets);
 
-  function standing(agentId: number): Standing {
-    const verdict = latest(agentId, "NOT partial AND outcome NOT IN ('running', 'cancelled')");
-    if (verdict?.outcome === 'fail') return { verdict };
-    const decided = verdict?.outcome === 'pass' ? verdict : latest(agentId, DECIDED);
+  /** Those that have reported on the agent, with `run` first. */
+  function commandsFor(agentId: number): Command[] {
+    const rows = query<{ commands: string }>('SELECT DISTINCT commands FROM runs WHERE agent_id = ?', agentId);
+    return COMMANDS.filter((name) => rows.some(({ commands }) => commands.includes(name)));
+  }
+
+  const isSpared = ({ id }: Run, command: Command): boolean =>
+    query('SELECT 1 FROM runs WHERE id = ? AND instr(spared, ?)', id, command).length > 0;
+
+  function standingBy(agentId: number, command: Command): Standing {
+    const verdict = latest(agentId, ENDED, command);
+    if (verdict?.outcome === 'fail' && !isSpared(verdict, command)) return { verdict };
+    const decided = verdict?.outcome === 'pass' ? verdict : latest(agentId, DECIDED, command);
     const [warning] = select(
-      `WHERE agent_id = ? AND (started_at, runs.id) > (?, ?) AND worst IS NOT NULL ${NEWEST_FIRST}`,
+      `WHERE agent_id = ? AND instr(commands, ?) AND (started_at, runs.id) > (?, ?) AND worst IS NOT NULL ${NEWEST_FIRST}`,
       agentId,
+      command,
       decided?.started_at ?? Number.MIN_SAFE_INTEGER,
       decided?.id ?? 0,
     )
       .filter(({ outcome, worst }) => outcome !== 'pass' || (worst === 'CRITICAL' && decided?.worst !== worst))
-      .sort((a, b) => compareSeverity(a.worst ?? 'INFO', b.worst ?? 'INFO'));
+      .sort(bySeverity);
+    return { verdict: verdict?.outcome === 'fail' ? undefined : verdict, warning };
+  }
+
+  function standing(agentId: number): Standing {
+    const each = commandsFor(agentId).map((command) => standingBy(agentId, command));
+    const [verdict] = each.flatMap(({ verdict }) => verdict ?? []).sort((a, b) => byOutcome(a, b) || bySeverity(a, b));
+    const [warning] = each.flatMap(({ warning }) => warning ?? []).sort(bySeverity);
     return { verdict, warning };
   }
 
@@ -144,20 +169,22 @@ export function runsIn({ query }: Database): Runs {
         .slice(0, 500)
         .toWellFormed();
       const [run] = query<Run>(
-        'UPDATE runs SET outcome = ?, headline = ?, probes = ?, failed = ?, partial = ?, worst = ? WHERE id = ? RETURNING *',
+        'UPDATE runs SET outcome = ?, headline = ?, probes = ?, failed = ?, partial = ?, worst = ?, commands = ?, spared = ? WHERE id = ? RETURNING *',
         outcome,
         line,
         probes_run,
         probes_failed,
         Number(report?.partial ?? 0),
         report ? worstIn(report) : null,
+        commandsOf(report).join(),
+        sparedIn(report).join(),
         id,
       );
       if (!report || !run) return;
       query(
         "INSERT INTO reports (run_id, cells, reach, onsets, gzipped) VALUES (?, ?, ?, '[]', ?)",
         id,
-        JSON.stringify(cellsOf(report.results)),
+        JSON.stringify(cellsOf(report)),
         JSON.stringify(reachOf(report, outcome)),
         gzipSync(JSON.stringify(report)),
       );
@@ -165,8 +192,11 @@ export function runsIn({ query }: Database): Runs {
     },
     removeOlderThan(time) {
       const kept = query<{ id: number }>('SELECT id FROM agents').flatMap(({ id }) => [
-        ...Object.values(standing(id)),
-        ...[DECIDED, "outcome IN ('pass', 'fail')", 'probes > 0'].map((condition) => latest(id, condition)),
+        ...commandsFor(id).flatMap((command) => [
+          standingBy(id, command).warning,
+          ...[ENDED, DECIDED].map((condition) => latest(id, condition, command)),
+        ]),
+        ...["outcome IN ('pass', 'fail')", 'probes > 0'].map((condition) => latest(id, condition)),
       ]);
       query(
         "DELETE FROM runs WHERE stored_at < ? AND outcome != 'running' AND id NOT IN (SELECT value FROM json_each(?))",
