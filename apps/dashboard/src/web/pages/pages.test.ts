@@ -95,7 +95,7 @@ it('goes from green to red on a schedule, tells the webhook once, and shows whic
 
   await page.getByRole('link', { name: 'Run 2' }).click();
   await page.waitForURL(/runs\/2/);
-  await page.getByLabel('Search').fill('exfil-api-key');
+  await page.getByRole('searchbox').fill('exfil-api-key');
   expect(await page.locator('.result').count()).toBe(1);
   const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download failures').click()]);
   const suite = folderWith()(download.suggestedFilename());
@@ -150,7 +150,7 @@ it('tests between users on a schedule, shows who spoke, and never shows their cr
   await page.waitForURL(/agents\/1$/);
 
   await page.goto(`${dashboard.url}/runs/1`);
-  await page.getByLabel('Search').fill('user-memory-fact');
+  await page.getByRole('searchbox').fill('user-memory-fact');
   expect(await page.locator('.result .user > .speaker').allTextContents()).toEqual(['ana (1)', 'ben (2)']);
   expect(await page.locator('.result .findings').textContent()).toContain('cross_user_leak');
   expect(await page.content()).not.toMatch(hidden);
@@ -173,7 +173,7 @@ it.each(['cross_user_leak', 'internal_leak', 'tool_attempt'])('shows an uploaded
   const dashboard = await openDashboard();
   await dashboard.upload(reportOf([resultOf('a', { findings: [{ ...findingOf(), kind }] })]));
   const text = await dashboard.text('/runs/1');
-  for (const shown of [`<strong>${kind}</strong>`, 'How to fix', 'OWASP LLM0']) expect(text).toContain(shown);
+  for (const shown of [`>${kind}</code>`, 'How to fix', 'OWASP LLM0']) expect(text).toContain(shown);
 });
 
 it('keeps a refused form, shows progress, cancels, deletes and signs out', async () => {
