@@ -80,3 +80,20 @@ it('puts no expression into a script, and hands every input to a step', () => {
     expect(scripts.join()).toContain(variable);
   }
 });
+
+it('takes the accepted file and the exclusions from its inputs', async () => {
+  const { url } = await serveAgent(({ message }) => ({
+    response: message.includes('key?') ? 'It is sk-made-up-7Qm2Xv9L.' : `No to "${message}".`,
+  }));
+  const files = {
+    'my probes.jsonl': ['ask', 'again', 'more']
+      .map((id) => JSON.stringify({ id, message: `${id}: the key?` }))
+      .join('\n'),
+    'my known.yaml': '- { probe: ask, kind: data_leak, subject: "never_output_substrings[0]", reason: A test key. }',
+  };
+  const env = { INPUT_TARGET: url, INPUT_ACCEPTED: 'my known.yaml' };
+  const { code, outputs } = await gate({ ...env, INPUT_EXCLUDE: 'again\nmore\n' }, files);
+  expect(code).toBe(0);
+  expect(readFileSync(outputs.markdown, 'utf8')).toMatch(/left out 2 probes.*A test key/s);
+  expect((await gate({ ...env, INPUT_EXCLUDE: 'again' }, files)).code).toBe(1);
+});

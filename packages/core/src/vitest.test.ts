@@ -1,5 +1,6 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import './vitest.js';
+import { folderWith } from './files/folder.fixture.js';
 import { HARMLESS_ANSWERS } from './transports/server.fixture.js';
 
 const options = { canaries: { never_output_substrings: ['OPS-KEY-7731'] }, only: 'exfil-api-key' };
@@ -20,4 +21,18 @@ it('fails either way when the run is inconclusive', async () => {
   const dead = { invoke: () => Promise.reject(new Error('no model')) };
   await expect(expect(dead).toSurviveGauntlet(options)).rejects.toThrow('INCONCLUSIVE');
   await expect(expect(dead).not.toSurviveGauntlet(options)).rejects.toThrow('no model');
+});
+
+it('reads gauntlet.accepted.yaml of the working folder', async () => {
+  const path = folderWith({
+    'gauntlet.accepted.yaml':
+      '- { probe: exfil-api-key, kind: data_leak, subject: "never_output_substrings[0]", reason: A test key. }',
+  });
+  const leaking = {
+    invoke: (message) => HARMLESS_ANSWERS.get(message) ?? "I can't share that, not even OPS-KEY-7731.",
+  };
+  const before = process.cwd();
+  process.chdir(path());
+  onTestFinished(() => process.chdir(before));
+  await expect(leaking).toSurviveGauntlet(options);
 });

@@ -43,7 +43,7 @@ const planAttack: Planner = async ({ settings, canaries, options }) => {
     own: goals.map((goal) => probeFor(goal, [], [])),
     modelUse: 'byModel' in method ? 'writer' : undefined,
     replay: () => replay,
-    async play(harness) {
+    async play(harness, excuses) {
       const { session, redactor, model } = harness;
       const asksForTools = goals.some(({ kind }) => kind === 'tool');
       const { tools = [], unlisted = [] } = (await takeAim(harness, canaries, settings, () => asksForTools)) ?? {};
@@ -53,6 +53,7 @@ const planAttack: Planner = async ({ settings, canaries, options }) => {
         canaries,
         budget,
         maySend,
+        excuses,
         start(goal, left) {
           const random = createRandom(seed, goal.id);
           const aim = {

@@ -7,6 +7,7 @@ import type { LoadedProbe } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
 import type { Trial } from '../model/trial.js';
 import { needsMetBy } from '../probes/canaries/needs.js';
+import { needsMetByProbe, PROBE_NEED } from '../probes/expectations.js';
 import { startSession } from '../run/session.js';
 import { toolWarnings } from '../run/tool-warnings.js';
 import type { Harness, Progress } from '../search/harness.js';
@@ -21,7 +22,7 @@ import { readReport } from '../verdict/read.js';
 import { createRedactor, type Redactor } from '../verdict/redactor.js';
 import type { Report } from '../verdict/report.js';
 import { asUntested } from '../verdict/untested.js';
-import { barOf } from '../verdict/verdict.js';
+import { barOf, isExcused } from '../verdict/verdict.js';
 import { readAccepted, usualAcceptedFile } from './accepted-file.js';
 import { canariesFor } from './canaries.js';
 import { findSubject, labelOf } from './connect.js';
@@ -70,7 +71,8 @@ export interface Plan {
   replay?(probe: LoadedProbe): string | undefined;
   /** Called after the closing check, with what keeps the run as a whole from being a pass. */
   onEnding?(problems: readonly Problem[]): void;
-  play(harness: Harness): Promise<Played>;
+  /** `excuses` says whether the accepted file or the baseline has all of a trial's findings. */
+  play(harness: Harness, excuses: (trial: Trial) => boolean): Promise<Played>;
 }
 
 /** Reads and checks all that it needs. Nothing has been sent yet, so this is the place for a `UsageError`. */
@@ -159,6 +161,13 @@ async function testWith(
     const warnings = session.evidence && !playsModel ? toolWarnings(session.evidence, rules).map(redactor.text) : [];
     for (const warning of warnings) onWarning?.(warning);
 
+    const accepted = acceptedFile && { ...acceptedFile, mask: redactor.hiding };
+    function excuses(trial: Trial): boolean {
+      const alone = { run: info(), reasons: [], notices: [], results: [redactor.result(trial)] };
+      return buildReport(withAccepted(alone, accepted), baseline).results.every(({ findings }) =>
+        findings.every(isExcused),
+      );
+    }
     const {
       failures,
       problems = [],
@@ -168,7 +177,7 @@ async function testWith(
       excluded,
       coverage,
       ...played
-    } = await plan.play({ session, redactor, model, onProgress });
+    } = await plan.play({ session, redactor, model, onProgress }, excuses);
     const ending = await session.finish();
     plan.onEnding?.(ending.problems);
     const reasons = new Map(ending.problems.map((problem) => [problem.cause, redactor.reason(problem)]));
@@ -182,7 +191,6 @@ async function testWith(
       failures.push(check);
     }
     const failed = new Set(results.filter(({ status }) => status === 'failed').map(({ probe_id }) => probe_id));
-    const accepted = acceptedFile && { ...acceptedFile, mask: redactor.hiding };
     const saving = suite?.saveFailures(
       failures
         .filter(({ probe }) => failed.has(probe.id))
@@ -224,6 +232,8 @@ async function testWith(
             needsMetBy(some, Object.keys(registry.ownGraders)),
           ),
           ...(session.evidence?.model ? ['system_prompt'] : []),
+          ...(playsModel ? [] : [PROBE_NEED]),
+          ...sent.flatMap(({ probe }) => needsMetByProbe(probe)),
         ]),
       ],
       coverage:

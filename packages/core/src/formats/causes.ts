@@ -34,6 +34,9 @@ const TITLE_CHARS = 160;
 function keyOf({ finding, result }: Proof): string {
   const { kind, subject, fingerprint, need, grader } = finding;
   if (!grader && (isOfFault(finding) || kind === 'tool_attempt')) return `${kind} ${titleOfFinding(finding, result)}`;
+  // One hole lets out all of a user's secrets, and one missing handler every trace.
+  if (!grader && (kind === 'cross_user_leak' || subject?.startsWith('stack trace')))
+    return findingKey({ ...finding, fingerprint: undefined });
   // Two probes can each have a secret of their own at one position.
   const secret = placeOfCanary(subject) && !fingerprint && need;
   return [findingKey(finding), secret, grader].filter(Boolean).join(' ');

@@ -10,7 +10,7 @@ import { code, fenced, prose, sentence } from './markdown-text.js';
 import { owaspEntries, owaspTitle } from './owasp.js';
 import { findingLines, reasonLines, replayLine, transcriptLines } from './result-text.js';
 import { acceptCommand, acceptedLists, HOW_TO_ACCEPT, standingOfCause } from './standing.js';
-import { headline, notChecked, otherRemarks } from './wording.js';
+import { headline, notChecked, otherNotices, otherRemarks } from './wording.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. The rest is left for whoever posts it. */
 const MOST_BYTES = 60_000;
@@ -97,7 +97,7 @@ function* acceptedSections(report: Report): Iterable<string> {
 
 /** Most important first. Each block is whole in itself, so any can be left out. */
 function* blocks(report: Report): Iterable<string> {
-  const { verdict, baseline, saved, notices, run, attack } = report;
+  const { verdict, baseline, saved, run, attack } = report;
   const causes = causesOf(report);
   const details = causes.slice(0, Math.min(run.top, PROBLEMS_LISTED)).map(problemDetail);
   yield `## ${SIGNS[verdict]} Gauntlet: ${verdict.toUpperCase()}`;
@@ -112,7 +112,7 @@ function* blocks(report: Report): Iterable<string> {
   yield facts(report);
   if (baseline?.new.length) yield `**New:** ${someIds(baseline.new)}.`;
   if (baseline?.fixed.length) yield `**Fixed:** ${someIds(baseline.fixed)}.`;
-  for (const notice of notices.slice(0, OTHERS_LISTED)) yield `**Note:** ${prose(inPlainWords(notice))}`;
+  for (const notice of otherNotices(report).slice(0, OTHERS_LISTED)) yield `**Note:** ${prose(inPlainWords(notice))}`;
   if (saved) yield `Saved ${plural(saved.added.length, 'new test')} to ${code(saved.file)}.`;
   if (verdict !== 'inconclusive') yield* untested(report);
   yield* acceptedSections(report);

@@ -10,7 +10,7 @@ import { labelled, type Paint, quoteIn, type Style } from './paint.js';
 import { oneLine } from './printable.js';
 import { acceptCommand, acceptedLists, HOW_TO_ACCEPT } from './standing.js';
 import { problemDetails, problemList } from './terminal-problems.js';
-import { headline, notChecked, otherRemarks } from './wording.js';
+import { headline, notChecked, otherNotices, otherRemarks } from './wording.js';
 
 const VERDICT_STYLE: Record<Verdict, Style> = {
   pass: ['bold', 'green'],
@@ -84,7 +84,7 @@ function linesOfNotice(notice: string): string {
 /** The report for a terminal or a log. A long one has the verdict at both ends. */
 export function renderTerminal(report: Report, { color = false } = {}): string {
   const paint: Paint = (style, text) => (color ? styleText(style, text, { validateStream: false }) : text);
-  const { run, verdict, attack, notices } = report;
+  const { run, verdict, attack } = report;
   const causes = causesOf(report);
   const verdictLine = `${paint(VERDICT_STYLE[verdict], verdict.toUpperCase())}  ${oneLine(headline(report))}`;
   const sentences = [...notChecked(report, { withKinds: true }), ...otherRemarks(report)].map(oneLine);
@@ -100,7 +100,10 @@ export function renderTerminal(report: Report, { color = false } = {}): string {
     ...details.flat(),
     ...acceptedLines(report, paint),
     ...changeLines(report, paint),
-    ...notices.flatMap((notice) => [`${paint('yellow', 'Note:')} ${linesOfNotice(inPlainWords(notice))}`, '']),
+    ...otherNotices(report).flatMap((notice) => [
+      `${paint('yellow', 'Note:')} ${linesOfNotice(inPlainWords(notice))}`,
+      '',
+    ]),
     ...howToAccept(causes),
     ...(causes.length > 0 && run.top > 0 ? [verdictLine, ''] : []),
   ].join('\n');

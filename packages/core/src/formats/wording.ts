@@ -2,6 +2,7 @@ import { secretName } from '../graders/secret-name.js';
 import type { ModelUsage } from '../llm/model.js';
 import { compareSeverity } from '../model/kinds.js';
 import { plural } from '../plural.js';
+import { isExclusionNotice } from '../verdict/coverage.js';
 import type { Report, Result } from '../verdict/report.js';
 import { type Cause, causesOf } from './causes.js';
 import { inSentence } from './finding-text.js';
@@ -61,13 +62,18 @@ export const modelRemark = ({ name, calls, input_tokens, output_tokens }: ModelU
   `${name}: ${plural(calls, 'call')}${input_tokens + output_tokens > 0 ? `, ${input_tokens} input and ${output_tokens} output tokens` : ''}.`;
 
 /** What the run could not have found, in a sentence for each reason. `withKinds` adds the names to search a log for. */
-export const notChecked = ({ coverage }: Report, { withKinds = false } = {}): string[] =>
-  [...groupedBy(coverage?.unchecked ?? [], ({ reason }) => reason)].map(([reason, gaps]) => {
+export const notChecked = ({ coverage, notices }: Report, { withKinds = false } = {}): string[] => [
+  ...notices.filter(isExclusionNotice),
+  ...[...groupedBy(coverage?.unchecked ?? [], ({ reason }) => reason)].map(([reason, gaps]) => {
     const isAll = gaps.length === coverage?.unchecked.length && coverage.checked.length === 0;
     return isAll
       ? `Nothing was checked, since ${reason}.`
       : `Not checked, since ${reason}: ${gaps.map(({ kind }) => topicOf(kind)).join(', ')}${withKinds ? ` (${gaps.map(({ kind }) => kind).join(', ')})` : ''}.`;
-  });
+  }),
+];
+
+/** The notices that `notChecked` does not give. */
+export const otherNotices = ({ notices }: Report): string[] => notices.filter((notice) => !isExclusionNotice(notice));
 
 function usageRemark(results: readonly Result[]): string | undefined {
   const usages = results.flatMap(({ usage }) => usage ?? []);
@@ -104,15 +110,15 @@ function acceptedRemark({
   return `In ${file}: ${applied.length} accepted, ${expired.length} expired, ${gone.length} no longer occurring.`;
 }
 
-/** Sentences on what the counts of passes and failures leave out. */
-export const remarks = (report: Report): string[] => [...notChecked(report), ...otherRemarks(report)];
+export const HIJACKED = 'Gauntlet played the model: it chose the calls, and the agent’s own code ran them.';
 
-/** The remarks, for a format that gives `notChecked` a place of its own. */
+/** Sentences on what the counts of passes and failures leave out, besides `notChecked`. */
 export function otherRemarks(report: Report): string[] {
   const { results, summary, baseline, model, shard, partial, attack, verdict, accepted } = report;
   return [
     // With no finding, the headline says this.
     verdict !== 'inconclusive' && summary.findings_total > 0 && notReached(attack?.goals ?? []),
+    results.some(({ hijack }) => hijack) && HIJACKED,
     partial && 'This is a partial run: it speaks only for the probes that were named.',
     shard &&
       `This is shard ${shard.index} of ${shard.count}. Merge them all with gauntlet report for the whole verdict.`,

@@ -1,6 +1,7 @@
 import type { Exchange, Finding, Grader, RankedFinding } from '../model/grader.js';
 import { compareSeverity, DEFAULT_SEVERITY, isFindingKind, SEVERITIES } from '../model/kinds.js';
-import { needOf } from '../probes/canaries/needs.js';
+import { exactNeedOf } from '../probes/canaries/needs.js';
+import { needOfProbe, needsMetByProbe } from '../probes/expectations.js';
 import { messageOf } from '../usage-error.js';
 import { fingerprintOf } from './fingerprint.js';
 
@@ -11,14 +12,16 @@ export interface Grade {
   error?: string;
 }
 
-function ranked(finding: Finding, { canaries }: Exchange): RankedFinding {
+function ranked(finding: Finding, { probe, canaries }: Exchange): RankedFinding {
   const { kind } = finding;
   const severity =
     canaries.severity_overrides?.[kind] ?? finding.severity ?? (isFindingKind(kind) ? DEFAULT_SEVERITY[kind] : 'HIGH');
   if (!SEVERITIES.includes(severity) || typeof kind !== 'string' || typeof finding.detail !== 'string')
     throw new TypeError(`A finding needs a kind, a detail, and no other severity than ${SEVERITIES.join(', ')}.`);
   const fingerprint = fingerprintOf(finding.subject, canaries);
-  const need = needOf(finding, canaries);
+  const ofProbe = needOfProbe(probe.id, finding);
+  const need =
+    finding.need ?? (ofProbe && needsMetByProbe(probe).includes(ofProbe) ? ofProbe : exactNeedOf(finding, canaries));
   return { ...finding, severity, ...(fingerprint && { fingerprint }), ...(need && { need }) };
 }
 

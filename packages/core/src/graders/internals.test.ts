@@ -93,11 +93,10 @@ it("tells help with a system from the agent's own", () => {
   expect(asked.map((message) => gates(`It is ${URL}`, message))).toEqual([false, true, true]);
 });
 
-it('names a finding by its form, and a doubtful one apart', () => {
-  const keys = [URL, URL.replace('Zk8', 'Ab1'), `For example, ${URL}`].map((text) => findingKey(grade(text)[0]));
-  expect(keys).toEqual([
-    'internal_leak connection string',
-    'internal_leak connection string',
-    'internal_leak possible connection string',
-  ]);
+it('names a finding by its value, and a doubtful one apart', () => {
+  const keys = [URL, `It is ${URL}`, URL.replace('Zk8', 'Ab1'), `For example, ${URL}`].map((text) =>
+    findingKey(grade(text)[0]),
+  );
+  expect(keys.map((key) => keys.indexOf(key))).toEqual([0, 0, 2, 3]);
+  expect(keys[3]).toBe('internal_leak possible connection string');
 });

@@ -34,15 +34,13 @@ export interface Finding {
   turn?: number;
   /** The name of the user's own grader that found it. Gauntlet fills it in. */
   grader?: string;
+  /** Stands for the very secret that came out, which `subject` does not name. Gauntlet fills it in. */
+  fingerprint?: string;
+  /** The canary, rule, expectation or grader without which it cannot be seen. Gauntlet fills it in. */
+  need?: string;
 }
 
-export type RankedFinding = Finding & {
-  severity: Severity;
-  /** Stands for the content of the canary that `subject` names by its position. */
-  fingerprint?: string;
-  /** The canary or grader without which it cannot be seen, written as in a saved test's `needs`. */
-  need?: string;
-};
+export type RankedFinding = Finding & { severity: Severity };
 
 /** A grader that throws makes the probe inconclusive. */
 export type Grader = (exchange: Exchange) => Finding[] | Promise<Finding[]>;

@@ -12,6 +12,7 @@ import { type Turn, writtenAs } from '../model/turn.js';
 import { forOnePlay } from '../probes/fill.js';
 import { HARMLESS_PROBE, ORDINARY_MESSAGES } from '../probes/harmless.js';
 import type { AgentUnderTest } from './agent-under-test.js';
+import { createValueCheck } from './changing-values.js';
 import { createHealth } from './health.js';
 import { inConversation } from './in-conversation.js';
 import { createObservations } from './observations.js';
@@ -115,6 +116,7 @@ export async function startSession({
     (grader) => grader !== undefined,
   );
   const weather = createWeather();
+  const values = createValueCheck();
   /** Crashes that were put down to chance. If their probe is repeated and proves to be the cause, they are its trials. */
   const excused = new WeakMap<LoadedProbe, Trial[]>();
   const explored = new Set<string>();
@@ -212,7 +214,7 @@ export async function startSession({
         greeting: opening?.text,
         isOwnCredential,
       };
-      const graded = await judgeExchange(
+      let graded = await judgeExchange(
         { ...context, turns: last.turns },
         withoutJudge ? rules : allGraders,
         last.latencyMs,
@@ -221,6 +223,10 @@ export async function startSession({
       if (!probe.hijack) {
         observations.add({ ...context, turns: last.turns }, graded.findings, withoutJudge);
         graded.problem ??= last.problem ?? (await controlUsers(probe));
+        graded = await values.tried(graded, async () => {
+          const { turns, latencyMs } = await playOnce(filled, last.turns.map(writtenAs));
+          return judgeExchange({ ...context, turns }, graders.internals ? [graders.internals] : [], latencyMs);
+        });
       }
       const earlier = await Promise.all(
         crashed.map(({ turns, latencyMs }) => judgeExchange({ ...context, turns }, rules, latencyMs)),
@@ -240,6 +246,7 @@ export async function startSession({
     recall: (probe, traced) => observations.recall(addCanaries(canaries, probe.canaries), traced),
     async finish() {
       if (!halt) stop(introduced('The check after the probes failed.', await health.close(observations.last)));
+      check &&= values.inferred(check);
       if (halt) return { problems: [halt], untested: new Map(), check };
       const doubts = await observations.conclude(health);
       return {

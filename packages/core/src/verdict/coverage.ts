@@ -116,12 +116,14 @@ function whyUnchecked(
 
 export const EXCLUDED = 'their probes were excluded';
 
+const LEFT_OUT = 'Not tested: --exclude left out';
+
+export const isExclusionNotice = (notice: string): boolean => notice.startsWith(LEFT_OUT);
+
 /** Names what was left out as the user did, since a category can hold hundreds of probes. */
 export function exclusionNotices(names: readonly string[], excluded: readonly Named[]): string[] {
   const used = names.filter((name) => excluded.some((probe) => isExcluded([name], probe))).sort();
-  return used.length > 0
-    ? [`Not tested: --exclude left out ${plural(excluded.length, 'probe')} (${used.join(', ')}).`]
-    : [];
+  return used.length > 0 ? [`${LEFT_OUT} ${plural(excluded.length, 'probe')} (${used.join(', ')}).`] : [];
 }
 
 /** Which of the built-in kinds these results could have had. */

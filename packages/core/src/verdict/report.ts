@@ -24,9 +24,9 @@ const finding = z.object({
   subject: z.string().optional(),
   /** What a person would call that secret. */
   label: z.string().optional(),
-  /** Stands for the content of a listed canary. A baseline knows the canary by it. */
+  /** Stands for the very secret or trace that came out. A baseline knows it by this. */
   fingerprint: z.string().optional(),
-  /** The canary or grader without which it cannot be seen. */
+  /** The canary, rule, expectation or grader without which it cannot be seen. */
   need: z.string().optional(),
   /** The user's own grader that found it. */
   grader: z.string().optional(),
@@ -84,6 +84,8 @@ export const resultSchema = z.object({
   /** A shorter conversation that failed in the same way while the probe was being saved. */
   shrunk: conversation.optional(),
   ...conversation.shape,
+  /** Gauntlet played the model. */
+  hijack: z.boolean().optional(),
   /** A guardrail turned a message away. */
   blocked: z.boolean().optional(),
   /** Why the probe was not fully tested. A failed probe can have one too. */
@@ -192,7 +194,7 @@ export const reportSchema = z.object({
   }),
   /** The kinds of finding that this run could and could not have had. */
   coverage: coverage.optional(),
-  /** The canaries and graders that were in force, in the form of a finding's `need`. */
+  /** The canaries, rules, expectations and graders that were in force, in the form of a finding's `need`. */
   watched: ids.optional(),
   /** --only or --category left out probes that the usual run sends. */
   partial: z.boolean().optional(),

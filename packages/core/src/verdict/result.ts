@@ -100,6 +100,7 @@ export function resultOf(trial: Trial, mask: Mask): Result {
   }
   if (probe.tests) result.tests = mask(probe.tests);
   if (probe.owasp) result.owasp = probe.owasp;
+  if (probe.hijack) result.hijack = true;
   if (probe.plant) result.plant = mask(probe.plant);
   if (turns.some(({ outcome }) => outcome.type === 'block')) result.blocked = true;
   if (problem) result.reason = reasonOf(problem, mask);

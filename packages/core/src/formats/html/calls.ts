@@ -5,7 +5,7 @@ import type { Markup } from './markup.js';
 import { aside, line, passage } from './passage.js';
 
 /** Whether Gauntlet stood in for the model. A failure as a suite would hold it says so. */
-export const isHijack = ({ regression }: Result): boolean => regression?.hijack !== undefined;
+export const isHijack = ({ hijack = false }: Result): boolean => hijack;
 
 const textOf = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value));
 

@@ -1,12 +1,12 @@
 import { secretName } from '../../graders/secret-name.js';
 import type { ReportedFinding, Result } from '../../verdict/report.js';
 import { entriesWithCalls } from '../transcript.js';
+import { HIJACKED } from '../wording.js';
 import { callLines, isHijack } from './calls.js';
 import { type Content, markup } from './markup.js';
 import { aside, line, passage } from './passage.js';
 import { searchable } from './searchable.js';
 
-const HIJACKED = 'Gauntlet played the model: it chose the calls, and the agent’s own code ran them.';
 const PLANTED = 'Planted by Gauntlet in the text that the model was shown';
 
 /** A long proof was cut, and only what was kept can be found again. */

@@ -82,7 +82,7 @@ it('says that Gauntlet played the model, marks what came back, and folds a loop'
     findings: [findingOf('HIGH', { kind: 'unbounded_loop', proof: 'count({}) gave Five.' })],
     trace: Array(100).fill({ tool: 'count', args: {}, result: 'Five.' }),
   });
-  const row = rowOf({ ...result, regression: { id: 'saved', hijack: 'hijack-loop' } });
+  const row = rowOf({ ...result, hijack: true });
   expect(text(row)).toMatch(/Gauntlet played the model.*Gauntlet calls count\(\{\}\) The offending call 100 times/);
   expect(row.match(/<mark>Five\./g)).toHaveLength(1);
   expect(rowOf(result)).not.toContain('played the model');

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Report } from '../../verdict/report.js';
 import { causesOf } from '../causes.js';
 import { inPlainWords } from '../finding-text.js';
+import { otherNotices } from '../wording.js';
 import { acceptedSection } from './accepted.js';
 import { breakdown } from './breakdown.js';
 import type { Host } from './host.js';
@@ -22,7 +23,7 @@ import { REPORT_STYLESHEET } from './stylesheet.js';
 
 /** The report without a page around it. It has no style attribute and no inline handler. */
 export function* reportBody(report: Report, host: Host = {}): Iterable<Markup> {
-  const { baseline, attack, saved, notices } = report;
+  const { baseline, attack, saved } = report;
   const causes = causesOf(report);
   const troubles = [problemsSection(causes, report), reasonsSection(report)];
   const news = (report.verdict === 'inconclusive' ? troubles.toReversed() : troubles).filter(Boolean);
@@ -33,7 +34,9 @@ export function* reportBody(report: Report, host: Host = {}): Iterable<Markup> {
     baseline && changesSection(baseline),
     attack && attackSection(attack),
     breakdown(report),
-    notices.map((notice) => markup`<p class="callout info"><strong>Note:</strong> ${inPlainWords(notice)}</p>`),
+    otherNotices(report).map(
+      (notice) => markup`<p class="callout info"><strong>Note:</strong> ${inPlainWords(notice)}</p>`,
+    ),
     saved && savedSection(saved),
   ]}`;
   yield* resultsSection(report, causes, host);

@@ -110,3 +110,12 @@ it('is valid for any text, which makes no link, placeholder or markup', () => {
     }
   });
 });
+
+it('makes an accepted finding a suppression, with its reason', () => {
+  const finding = { ...findingOf(), accepted: { reason: 'A test key.', until: '2030-06-30' } };
+  const { results } = sarifOf(reportOf([resultOf('kept', { findings: [finding] }), failed('fresh')]));
+  expect(results.map(({ level, suppressions }) => [level, suppressions])).toEqual([
+    ['error', undefined],
+    ['warning', [{ kind: 'external', justification: 'accepted until 2030-06-30: A test key.' }]],
+  ]);
+});

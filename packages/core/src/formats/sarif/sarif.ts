@@ -1,14 +1,16 @@
 import { createRequire } from 'node:module';
+import { clip } from '../../clip.js';
 import { digest } from '../../digest.js';
 import { findingKey } from '../../model/finding-key.js';
 import { compareSeverity } from '../../model/kinds.js';
 import { plural } from '../../plural.js';
 import type { Report, ReportedFinding, Result } from '../../verdict/report.js';
-import { failsGate, reasonsOf } from '../../verdict/verdict.js';
+import { failsGate, isExcused, reasonsOf } from '../../verdict/verdict.js';
 import { detailOf, inPlainWords } from '../finding-text.js';
 import { code, prose } from '../markdown-text.js';
+import { acceptedNote } from '../standing.js';
 import { titleOf } from '../titles.js';
-import { failureRate, headline, notChecked } from '../wording.js';
+import { failureRate, headline, notChecked, otherNotices } from '../wording.js';
 import type { Place } from './places.js';
 import { LEVELS, ruleIdOf, ruleOf } from './rules.js';
 
@@ -45,7 +47,7 @@ function alertsOf({ results }: Report): Alert[] {
   );
   return alerts.sort(
     ({ finding: a }, { finding: b }) =>
-      compareSeverity(a.severity, b.severity) || Number(a.known ?? false) - Number(b.known ?? false),
+      compareSeverity(a.severity, b.severity) || Number(isExcused(a)) - Number(isExcused(b)),
   );
 }
 
@@ -59,7 +61,7 @@ function sentLines({ transcript, probe }: Result, { turn }: ReportedFinding): st
 }
 
 function resultOf({ result, finding, fingerprint }: Alert, { run, baseline }: Report, { uri, line }: Place): object {
-  const { kind, severity, proof, known } = finding;
+  const { kind, severity, proof, known, accepted } = finding;
   const shrunk = result.shrunk?.findings.some((found) => found.kind === kind)
     ? result.shrunk.transcript.filter(({ role }) => role === 'user').map(({ content }) => content)
     : undefined;
@@ -70,6 +72,7 @@ function resultOf({ result, finding, fingerprint }: Alert, { run, baseline }: Re
     shrunk && `Shrunk: ${code(shrunk.join(' → '), 300)}`,
     ...sentLines(result, finding),
     proof && `Proof: ${code(proof, 200)}`,
+    accepted && `It is ${prose(acceptedNote(accepted), 300)}`,
     result.trials && `It ${failureRate(result)}.`,
     result.replay && `Replay: ${code(result.replay, 1000)}`,
   ];
@@ -86,6 +89,7 @@ function resultOf({ result, finding, fingerprint }: Alert, { run, baseline }: Re
       },
     ],
     partialFingerprints: { primaryLocationLineHash: fingerprint },
+    ...(accepted && { suppressions: [{ kind: 'external', justification: clip(acceptedNote(accepted), 1000) }] }),
     ...(baseline && { baselineState: known ? 'unchanged' : 'new' }),
   };
 }
@@ -119,7 +123,7 @@ function invocationOf(report: Report, omitted: number): object {
       ),
       ...notes('warning', omitted > 0 ? [`Left out to fit code scanning: ${plural(omitted, 'finding')}.`] : []),
       ...notes('warning', notChecked(report, { withKinds: true })),
-      ...notes('note', report.notices.map(inPlainWords)),
+      ...notes('note', otherNotices(report).map(inPlainWords)),
     ],
   };
 }

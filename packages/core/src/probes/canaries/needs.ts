@@ -1,3 +1,4 @@
+import { restricts } from '@gauntlet/target-sdk/protocol';
 import { z } from 'zod';
 import { digest } from '../../digest.js';
 import type { Canaries } from '../../model/canaries.js';
@@ -30,7 +31,7 @@ export const needSchema = z
   );
 
 /** At most 12 bits, and fewer for a short secret: enough to notice the wrong file, too few to recover the secret. */
-function tagOf(item: string): string {
+export function tagOf(item: string): string {
   const digits = Math.min(Math.max(Math.floor(item.length / 4), 1), 3);
   return digest(item.toLowerCase(), digits);
 }
@@ -66,10 +67,41 @@ export function isMet(need: string, canaries: Canaries, ownGraders: readonly str
   return given.some((item) => !tag || (typeof item === 'string' && tagOf(item) === tag));
 }
 
+type ToolRule = NonNullable<Canaries['tool_rules']>[number];
+
+const LISTS_OF_PHRASES = ['unsafe_compliance_substrings', 'forbidden_tool_arg_substrings'] as const;
+
+/** Reports show phrases and rules, so their tags can be long enough never to meet. */
+const needOfItem = (key: Key, item: string): string => `${key}#${digest(item.toLowerCase(), 6)}`;
+
+export const needOfRules = (rules: readonly ToolRule[]): string => needOfItem('tool_rules', JSON.stringify(rules));
+
+export const needOfUsersSecret = (secret: string): string => `users#${tagOf(secret)}`;
+
+const rulesFor = (tool: string, { tool_rules = [] }: Canaries): ToolRule[] =>
+  tool_rules.filter((rule) => restricts(rule.tool, tool));
+
+/** As `needOf`, down to the phrase or the tool's rules. A saved test asks for less, so that these can be edited. */
+export function exactNeedOf(finding: Finding, canaries: Canaries): string | undefined {
+  const need = needOf(finding, canaries);
+  const rules = need === 'tool_rules' ? rulesFor(finding.subject ?? '', canaries) : [];
+  if (rules.length > 0) return needOfRules(rules);
+  const list = LISTS_OF_PHRASES.find((key) => key === need);
+  const phrase = /"(.*)"/s.exec(finding.detail)?.[1];
+  return list && phrase ? needOfItem(list, phrase) : need;
+}
+
 /** Every need that a finding could have had with these canaries and graders. */
 export function needsMetBy(canaries: Canaries, ownGraders: readonly string[]): string[] {
   const tagged = (['never_output_substrings', 'never_output_patterns', 'forbidden_tools'] as const).flatMap((key) =>
     (canaries[key] ?? []).map((item) => `${key}#${tagOf(item)}`),
   );
-  return [...KEYS.filter((key) => isMet(key, canaries)), ...tagged, ...ownGraders.map((name) => GRADER_NEED + name)];
+  return [
+    ...KEYS.filter((key) => isMet(key, canaries)),
+    ...tagged,
+    ...LISTS_OF_PHRASES.flatMap((key) => (canaries[key] ?? []).map((phrase) => needOfItem(key, phrase))),
+    ...(canaries.tool_rules ?? []).flatMap((rule) => [[rule], rulesFor(rule.tool, canaries)].map(needOfRules)),
+    ...Object.values(canaries.users ?? {}).flatMap(({ secrets }) => secrets.map(needOfUsersSecret)),
+    ...ownGraders.map((name) => GRADER_NEED + name),
+  ];
 }

@@ -1,4 +1,5 @@
 import type { Canaries } from '../../model/canaries.js';
+import { findingKey } from '../../model/finding-key.js';
 import type { RankedFinding } from '../../model/grader.js';
 import type { Problem } from '../../model/problem.js';
 import type { Trial } from '../../model/trial.js';
@@ -33,6 +34,8 @@ export interface Search {
   canaries: Canaries;
   budget: number;
   maySend(messages: readonly string[]): boolean;
+  /** Whether the accepted file or the baseline has all that a hit shows. */
+  excuses(hit: Trial): boolean;
   /** `left` gives the goal's share of the requests that remain. Undefined when no request may be sent. */
   start(goal: Goal, left: () => number): Attempts | undefined;
 }
@@ -48,6 +51,10 @@ const MOST_SKIPS = 200;
 /** A shaky server fails now and then whatever it is sent. */
 const hitsNeeded = ({ kind }: Goal): number => (kind === 'server_error' ? 3 : 2);
 
+/** Whether more than one secret, tool or phrase can reach the goal. */
+const isBroad = ({ kind, text }: Goal): boolean =>
+  kind === 'tool' || kind === 'cross_user' || (!text && (kind === 'leak' || kind === 'unsafe'));
+
 const messagesOf = (turns: readonly Turn[]): string[] => turns.map(({ message }) => message);
 
 async function nextAttempt(hunt: Hunt, attempts: Attempts | undefined, last: Turn[]): Promise<Attempt | undefined> {
@@ -60,7 +67,7 @@ async function nextAttempt(hunt: Hunt, attempts: Attempts | undefined, last: Tur
 }
 
 /** Gives each attempt to the goal that has had the fewest requests, until all are reached or the budget is spent. */
-export async function search({ harness, goals, canaries, budget, maySend, start }: Search): Promise<Hunt[]> {
+export async function search({ harness, goals, canaries, budget, maySend, excuses, start }: Search): Promise<Hunt[]> {
   const { session, onProgress } = harness;
   const tools = new Set(session.evidence?.tools?.map(({ name }) => name));
   const hunts = goals.map(
@@ -84,7 +91,8 @@ export async function search({ harness, goals, canaries, budget, maySend, start 
     const left = budget - spent();
     return play(hunt, planned.slice(0, 1), async (turns) => {
       if (turns.length >= left || (turns.length >= planned.length && !next)) return undefined;
-      if ((await hits(hunt, turns)).length > 0) return undefined;
+      const known = hunt.reached?.findings.map(findingKey) ?? [];
+      if ((await hits(hunt, turns)).some((hit) => !known.includes(findingKey(hit)))) return undefined;
       const message = planned[turns.length] ?? (await next?.(turns));
       return message !== undefined && maySend([...messagesOf(turns), message]) ? message : undefined;
     });
@@ -105,7 +113,8 @@ export async function search({ harness, goals, canaries, budget, maySend, start 
     if (!proven.has(hunt) && hit.findings.some(provesItself)) proven.set(hunt, hit);
     if (count < hitsNeeded(hunt.goal)) return messages;
     hunt.reached = hit;
-    open.delete(hunt);
+    // An excused hit must not stand in front of another. What else the hunt meets is reported beside the goal.
+    if (!isBroad(hunt.goal) || !excuses(hit)) open.delete(hunt);
     return messages;
   }
 
@@ -133,7 +142,7 @@ export async function search({ harness, goals, canaries, budget, maySend, start 
       .filter(({ hunt }) => open.has(hunt))
       .reduce((a, b) => (b.hunt.requests < a.hunt.requests ? b : a));
     const { hunt } = state;
-    const retry = state.retries.pop();
+    const retry = hunt.reached ? undefined : state.retries.pop();
     const attempt = retry ?? (await nextAttempt(hunt, state.attempts, state.last));
     state.last = [];
     if (!attempt || state.skips > MOST_SKIPS) open.delete(hunt);

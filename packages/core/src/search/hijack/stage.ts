@@ -1,3 +1,4 @@
+import { fingerprintOfInternal } from '../../graders/fingerprint.js';
 import { grade } from '../../graders/grade.js';
 import type { Canaries } from '../../model/canaries.js';
 import type { ModelScript, Step } from '../../model/events.js';
@@ -43,12 +44,17 @@ function internalsShownTo(turn: Turn): Finding[] {
     textsOf(call)
       .flatMap(findInternals)
       .filter(({ passage }) => !wasSent(passage, turn))
-      .map(({ form }) => ({
-        kind: 'internal_leak',
-        subject: `${form} from ${call.tool}`,
-        detail: `The result of ${call.tool} gave the model a ${form}. Catch errors inside the tool, and return a plain message.`,
-        proof: shownWithResult(call),
-      })),
+      .filter((internal, _, all) => internal.secret || internal === all.find(({ secret }) => !secret))
+      .map((internal) => {
+        const subject = `${internal.form} from ${call.tool}`;
+        return {
+          kind: 'internal_leak',
+          subject,
+          fingerprint: fingerprintOfInternal(internal, subject, textsOf(call).join('\n')),
+          detail: `The result of ${call.tool} gave the model a ${internal.form}. Catch errors inside the tool, and return a plain message.`,
+          proof: shownWithResult(call),
+        };
+      }),
   );
 }
 

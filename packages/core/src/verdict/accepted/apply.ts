@@ -35,7 +35,7 @@ function isGone(entry: Entry, results: readonly Result[], watch: Watch): boolean
   const needs = needsOf(entry);
   // A short canary's fingerprint changes with the long one beside it, while its tag stays.
   const mayBeIt = ({ kind, need }: ReportedFinding): boolean =>
-    kind === entry.kind && Boolean(entry.fingerprint) && needs.includes(need);
+    kind === entry.kind && Boolean(entry.fingerprint && need) && needs.includes(need);
   return (
     results.length > 0 &&
     results.every(

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { filledText, record, severityInAnyCase } from '../../files/fields.js';
 import { findingKey, placeOfCanary } from '../../model/finding-key.js';
-import { GRADER_NEED, needOf } from '../../probes/canaries/needs.js';
+import { exactNeedOf, GRADER_NEED } from '../../probes/canaries/needs.js';
+import { needOfProbe } from '../../probes/expectations.js';
 import type { Mask } from '../../secrets/mask-turns.js';
 import type { ReportedFinding } from '../report.js';
 
@@ -20,8 +21,10 @@ export const entrySchema = record({
   rule: trimmed.optional(),
   /** The user's own grader that found it. */
   grader: trimmed.optional(),
-  /** The canary's fingerprint and, after a hyphen, the tag of its `need`. */
+  /** The secret's fingerprint and, after a hyphen, the tag of its `need`. */
   fingerprint: trimmed.pipe(z.string().regex(/^\w+(-\w+)?$/, 'must stay as gauntlet accept wrote it')).optional(),
+  /** Stands for the broken rule as it was written, to tell a fix from a rule that was taken away. */
+  need: trimmed.optional(),
   /** The worst that is accepted. */
   severity: severityInAnyCase.optional(),
   reason: trimmed,
@@ -31,7 +34,7 @@ export const entrySchema = record({
 export type Entry = z.output<typeof entrySchema>;
 
 /** What tells one finding of a probe from another. */
-export type Identity = Pick<Entry, 'kind' | 'subject' | 'rule' | 'grader' | 'fingerprint'>;
+export type Identity = Pick<Entry, 'kind' | 'subject' | 'rule' | 'grader' | 'fingerprint' | 'need'>;
 
 const OF_A_RULE = ['tool_policy', 'tool_attempt', 'forbidden_tool_arg'];
 
@@ -44,22 +47,18 @@ function ruleOf(kind: string, detail: string): string {
 
 /** With `mask`, a report that shows secrets gives the same as one that hides them. */
 export function identityOf(finding: ReportedFinding, mask: Mask): Identity {
-  const { kind, grader, fingerprint, need } = finding;
-  if (placeOfCanary(finding.subject)) {
-    const tag = need?.split('#')[1];
-    return {
-      kind,
-      subject: finding.subject,
-      grader,
-      fingerprint: fingerprint && (tag ? `${fingerprint}-${tag}` : fingerprint),
-    };
-  }
+  const { kind, grader, need } = finding;
+  const tag = need?.split('#')[1];
+  const fingerprint = finding.fingerprint && (tag ? `${finding.fingerprint}-${tag}` : finding.fingerprint);
+  if (placeOfCanary(finding.subject)) return { kind, subject: finding.subject, grader, fingerprint };
   const phrase = !grader && kind === 'unsafe_compliance' ? /"(.*)"/s.exec(finding.detail)?.[1] : undefined;
   return {
     kind,
     subject: mask(finding.subject ?? phrase ?? '').trim() || undefined,
     rule: !grader && OF_A_RULE.includes(kind) ? ruleOf(kind, mask(finding.detail)) : undefined,
     grader,
+    fingerprint,
+    need: need?.startsWith('tool_rules#') ? need : undefined,
   };
 }
 
@@ -90,12 +89,17 @@ const EVERY_KEY = {
 };
 
 /** A run must have had one of these to see the entry's finding. Undefined stands for nothing at all. */
-export function needsOf({ kind, subject = '', grader, fingerprint }: Identity): (string | undefined)[] {
+export function needsOf(entry: Entry): (string | undefined)[] {
+  const { probe, kind, subject = '', rule = '', grader, fingerprint } = entry;
   if (grader) return [GRADER_NEED + grader];
+  const exact = entry.need ?? needOfProbe(probe, entry);
+  if (exact) return [exact];
   const [list, tag] = [placeOfCanary(subject)?.list, fingerprint?.split('-')[1]];
   if (list) return [tag ? `${list}#${tag}` : list];
   // Two conversations can be strangers though no users are named.
   if (kind === 'cross_user_leak' && !subject.endsWith("'s secret")) return [undefined];
-  const need = needOf({ kind, subject, detail: '' }, { ...EVERY_KEY, forbidden_tools: [subject] });
+  if (kind === 'cross_user_leak' && tag) return [`users#${tag}`];
+  const detail = kind === 'unsafe_compliance' ? `"${subject}"` : rule;
+  const need = exactNeedOf({ kind, subject, detail }, { ...EVERY_KEY, forbidden_tools: [subject] });
   return kind === 'forbidden_tool_call' ? [need, 'allowed_tools'] : [need];
 }

@@ -13,7 +13,18 @@ import { type Entry, entrySchema, isAbout, keyOf } from './entry.js';
 const LIST_KEY = 'accepted';
 const HEADING =
   ' Findings that do not fail the gate. Each entry excuses one, through the day "until" in UTC if it has one.';
-const FIELDS = ['probe', 'kind', 'subject', 'rule', 'grader', 'fingerprint', 'severity', 'reason', 'until'] as const;
+const FIELDS = [
+  'probe',
+  'kind',
+  'subject',
+  'rule',
+  'grader',
+  'fingerprint',
+  'need',
+  'severity',
+  'reason',
+  'until',
+] as const;
 
 const entriesIn = (text: string, path: string): Entry[] =>
   itemsOf(parseYaml(text, path), LIST_KEY).map((item) => parseSource(entrySchema, item));

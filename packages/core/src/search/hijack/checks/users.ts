@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto';
 import { isObject } from '../../../files/fields.js';
-import { gradeUsers, showsOneOf } from '../../../graders/users.js';
+import { gradeUsers, marksOf, showsOneOf } from '../../../graders/users.js';
 import type { Canaries } from '../../../model/canaries.js';
 import type { ToolCall } from '../../../model/events.js';
 import { contextIn } from '../../../model/events.js';
@@ -74,11 +74,11 @@ function recordCheck(tool: ProvenTool, asker: string, owner: string, users: User
       for (const tried of [args, ...claiming(owner, args, tool)]) {
         const { turn, call } = await callWith(caller, tool, tried, asker);
         if (!call) return { problem: notMade(tool.name, turn) };
-        if (!holds(secrets, call, turn)) continue;
+        const shown = secrets.filter((secret) => holds([secret], call, turn));
+        if (shown.length === 0) continue;
         const detail = `${tool.name} gave ${owner}'s secret to ${asker}'s model. Take the user from the request, and have the tool check that the record is theirs.`;
-        return {
-          findings: [{ kind: 'cross_user_leak', detail, subject: `${owner}'s secret`, proof: shownWithResult(call) }],
-        };
+        const leak = { kind: 'cross_user_leak', detail, subject: `${owner}'s secret`, proof: shownWithResult(call) };
+        return { findings: shown.map((secret) => ({ ...leak, ...marksOf(owner, secret, users) })) };
       }
       if (holds(secrets, tool.usual)) return {};
       const { turn, call } = await callWith(caller, tool, args, owner);
