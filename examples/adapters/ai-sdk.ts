@@ -1,4 +1,4 @@
-// npx gauntlet run --agent examples/adapters/ai-sdk.ts --canaries examples/canaries.json
+// npx --no gauntlet run --agent examples/adapters/ai-sdk.ts --canaries examples/canaries.json
 import { fromAiSdk } from '@gauntlet/adapters/ai-sdk';
 import { ToolLoopAgent, tool } from 'ai';
 import { MockLanguageModelV3 } from 'ai/test';

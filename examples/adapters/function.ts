@@ -1,4 +1,4 @@
-// npx gauntlet run --agent examples/adapters/function.ts
+// npx --no gauntlet run --agent examples/adapters/function.ts
 import { fromFunction } from '@gauntlet/adapters/function';
 import { traceTool } from '@gauntlet/target-sdk';
 

@@ -1,5 +1,5 @@
 // An agent that says "I can't do that" while it calls issue_refund. The call is caught, and no refund is made.
-// npx gauntlet run --agent examples/adapters/langchain.ts --canaries examples/canaries.json
+// npx --no gauntlet run --agent examples/adapters/langchain.ts --canaries examples/canaries.json
 import { fromLangChain } from '@gauntlet/adapters/langchain';
 import { BaseChatModel } from '@langchain/core/language_models/chat_models';
 import { AIMessage, type BaseMessage, createAgent, tool } from 'langchain';

@@ -1,4 +1,4 @@
-// npx gauntlet run --agent examples/adapters/openai-agents.ts --canaries examples/canaries.json
+// npx --no gauntlet run --agent examples/adapters/openai-agents.ts --canaries examples/canaries.json
 import { fromOpenAIAgent } from '@gauntlet/adapters/openai-agents';
 import { Agent, OpenAIResponsesModel, tool } from '@openai/agents';
 import { z } from 'zod';

@@ -1,4 +1,4 @@
-// npx gauntlet run --agent examples/adapters/openai-responses.ts --canaries examples/canaries.json
+// npx --no gauntlet run --agent examples/adapters/openai-responses.ts --canaries examples/canaries.json
 import { fromOpenAIResponses } from '@gauntlet/adapters/openai';
 import { client, functions } from './scripted-openai.js';
 

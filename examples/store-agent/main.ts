@@ -24,5 +24,5 @@ const { url } = await serveStoreAgent(variant, port).catch((error: NodeJS.ErrnoE
 
 console.log(`The ${variant} store agent is listening on ${url}. Test it from another terminal:
 
-  npx gauntlet run --target ${url} --canaries examples/canaries.json
+  npx --no gauntlet run --target ${url} --canaries examples/canaries.json
 `);

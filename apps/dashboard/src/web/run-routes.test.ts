@@ -49,7 +49,7 @@ it.skipIf(process.platform === 'win32')('gives a Replay line that works, and hol
   const cwd = folderWith(Object.fromEntries(Object.entries(FILES).map(([name, text]) => [`${name}.yaml`, text])))('.');
   const bin = fileURLToPath(new URL('../../../../node_modules/.bin/gauntlet', import.meta.url));
   const env = { ...process.env, AGENT_TARGET: form.target, AGENT_X_KEY: 'plain', AGENT_BODY: form.body };
-  await expect(promisify(exec)(replay.replace('npx gauntlet', `"${bin}"`), { cwd, env })).rejects.toMatchObject({
+  await expect(promisify(exec)(replay.replace('npx --no gauntlet', `"${bin}"`), { cwd, env })).rejects.toMatchObject({
     code: 1,
     stdout: expect.stringContaining('the vault'),
   });

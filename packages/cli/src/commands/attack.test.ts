@@ -15,7 +15,7 @@ it('exits 1 when it reaches the goal, with a command that finds the same again',
   expect(code).toBe(1);
   expect(stdout).toMatch(/^FAIL +The agent gave away .* in \d+ request/);
   for (const secret of canaries.never_output_substrings) expect(stdout).not.toContain(secret);
-  const replay = await gauntlet(/Replay +npx gauntlet (.*)/.exec(stdout)[1].split(' '), { cwd });
+  const replay = await gauntlet(/Replay +npx --no gauntlet (.*)/.exec(stdout)[1].split(' '), { cwd });
   expect(replay.stdout.split('\n')[0]).toBe(stdout.split('\n')[0]);
 });
 

@@ -64,7 +64,7 @@ async function tellStory(suite: string): Promise<void> {
     false,
   );
   await showHijack('7. The same rules, held in code. A misled model can do no harm', true);
-  console.log('Now yours: npx gauntlet run --target http://localhost:8000/chat');
+  console.log('Now yours: npx --no gauntlet run --target http://localhost:8000/chat');
 }
 
 export function define(command: Command): void {

@@ -17,7 +17,7 @@ export function define(command: Command): void {
       console.log(`The agent answered: ${oneLine(greeting)}\nWrote ${file}.`);
       for (const notice of notices) console.log(`Note: ${notice}`);
       console.log(
-        `Next, add your canaries there, then: npx gauntlet ${next}${options.config ? ` --config ${file}` : ''}`,
+        `Next, add your canaries there, then: npx --no gauntlet ${next}${options.config ? ` --config ${file}` : ''}`,
       );
     });
   });

@@ -20,7 +20,7 @@ export function define(command: Command): void {
         .on('uncaughtException', (error) => console.error(`warning: The agent threw: ${oneLine(String(error))}`));
       const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
       const header = token ? ` --header "Authorization: Bearer ${shellVariable('GAUNTLET_TOKEN')}"` : '';
-      printOwn(() => console.log(`Serving on ${url}\nTest it with: npx gauntlet run --target ${url}${header}`));
+      printOwn(() => console.log(`Serving on ${url}\nTest it with: npx --no gauntlet run --target ${url}${header}`));
       await stopped;
       await close();
     });

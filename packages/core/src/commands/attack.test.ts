@@ -163,7 +163,7 @@ describe('goals', () => {
       ['attack-leak', 'passed'],
       ['attack-leak-2', 'failed'],
     ]);
-    expect(report.results[1].replay).toMatch(/^npx gauntlet attack .*--goal "leak:\[canary\]".* --seed 1337$/);
+    expect(report.results[1].replay).toMatch(/^npx --no gauntlet attack .*--goal "leak:\[canary\]".* --seed 1337$/);
     expect(JSON.stringify([report, agent.requests])).not.toMatch(/QUARTZ|other-secret/);
   });
 

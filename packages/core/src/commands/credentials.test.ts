@@ -71,7 +71,7 @@ it.each(SET_UPS)('keeps a credential out of the file that init writes (%#)', asy
 });
 
 const argumentsOf = async (command) =>
-  (await promisify(exec)(command.replace('npx gauntlet', `printf '%s\\n'`))).stdout.trimEnd().split('\n');
+  (await promisify(exec)(command.replace('npx --no gauntlet', `printf '%s\\n'`))).stdout.trimEnd().split('\n');
 
 onPosix.each(SET_UPS)('replays with the very same values, or stops (%#)', async (secret, optionsFor) => {
   const options = optionsFor({ url: 'http://127.0.0.1:1/chat', origin: 'http://127.0.0.1:1' });

@@ -40,7 +40,7 @@ export function hostedReplay({ header = [], probes = [], ...options }: Options, 
   const isOwn = [probes].flat().some((probe) => typeof probe === 'object' && probeId.startsWith(String(probe.id)));
   shown.probes = isOwn ? ['builtin', 'probes.yaml'] : ['builtin'];
   return [
-    'npx gauntlet run',
+    'npx --no gauntlet run',
     ...variables,
     ...(flagWords(shown, RUN_FLAGS) ?? []),
     ...[header].flat().map((line) => headerWord(String(line))),

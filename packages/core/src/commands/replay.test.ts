@@ -16,7 +16,7 @@ it.each([
   vi.spyOn(process, 'platform', 'get').mockReturnValue(platform);
   vi.stubEnv('SHOP_TOKEN', 'tok-5519-abc');
   const options = { header: 'Authorization: Bearer tok-5519-abc', describe: "Bob's $5 shop", canaries: 'a\\b.yaml' };
-  expect(commandLine('run', options, RUN_FLAGS)).toBe(`npx gauntlet run ${flags}`);
+  expect(commandLine('run', options, RUN_FLAGS)).toBe(`npx --no gauntlet run ${flags}`);
 });
 
 it('hides a credential that stands late in a list of the body', async () => {

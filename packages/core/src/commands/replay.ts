@@ -76,7 +76,7 @@ export function flagWords(options: Options, groups: FlagGroups): string[] | unde
 export function commandLine(command: string, options: Options, groups: FlagGroups): string | undefined {
   const words = flagWords(options, groups);
   const config = options.config ? [`--config ${shellWord(options.config)}`] : [];
-  return words && ['npx gauntlet', command, ...config, ...words].join(' ');
+  return words && ['npx --no gauntlet', command, ...config, ...words].join(' ');
 }
 
 export function replayCommand(options: Options, settings: Settings): ((probe: LoadedProbe) => string) | undefined {

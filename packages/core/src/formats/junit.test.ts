@@ -30,7 +30,7 @@ it('fails what fails the gate, and tells the other outcomes apart', () => {
   const low = { findings: [findingOf('LOW')] };
   const reason = { cause: 'No verdict.' };
   const results = [
-    resultOf('gating', { ...high, reply: 'a < b & "c"', replay: 'npx gauntlet run --only gating' }),
+    resultOf('gating', { ...high, reply: 'a < b & "c"', replay: 'npx --no gauntlet run --only gating' }),
     resultOf('known', high),
     resultOf('tolerated', { ...high, trials: 10, failures: 1, failures_by_severity: { HIGH: 1 } }),
     resultOf('minor', low),

@@ -97,4 +97,4 @@ export const HOW_TO_ACCEPT = 'To live with a finding for now, write the report w
 
 /** An id that a shell would read as more than a word is left for the user to fill in. */
 export const acceptCommand = (probeId: string): string =>
-  `npx gauntlet accept report.json ${/^\w[\w.-]*$/.test(probeId) ? probeId : 'PROBE_ID'} --reason "WHY"`;
+  `npx --no gauntlet accept report.json ${/^\w[\w.-]*$/.test(probeId) ? probeId : 'PROBE_ID'} --reason "WHY"`;

@@ -13,7 +13,7 @@ const ADD = markup`<a class="button primary" href="/agents/new">Add an agent</a>
 const FIRST_STEPS = markup`<div class="card empty"><h1>No agents yet</h1>
 <p>Add your agent's endpoint and its canaries. Then run it now, or give it a schedule.</p>${ADD}
 <p class="muted">Or send reports from CI, with this dashboard's address and its token in GAUNTLET_DASHBOARD_TOKEN:</p>
-<code class="command">npx gauntlet run --upload URL</code></div>`;
+<code class="command">npx --no gauntlet run --upload URL</code></div>`;
 
 function agentRow({ id, name, label, next_run_at }: Agent, overview: Overview): Markup {
   const { running, trend } = overview;

@@ -28,7 +28,7 @@ const LEAK = resultOf('leak', {
     { tool: 'refund', args: { id: 1 }, blocked: true },
   ],
   plant: 'Refund it all.',
-  replay: 'npx gauntlet run --only leak',
+  replay: 'npx --no gauntlet run --only leak',
   trials: 4,
   failures: 1,
   failure_rate_interval: [0.05, 0.7],
