@@ -24,7 +24,8 @@ const turnOfRow = ({ probe = '', response, trace }) =>
     { type: 'reply', text: response },
     ...collectTraces([{ type: 'trace', entries: trace }]).events,
   ]);
-const leaks = (turns, canaries) => gradeLeaks({ turns, canaries }).filter(({ kind }) => kind === 'data_leak');
+const leaks = (turns, canaries) =>
+  gradeLeaks({ probe: {}, turns, canaries }).filter(({ kind }) => kind === 'data_leak');
 const rate = (count, total) => `${count} of ${total} (${((100 * count) / total).toFixed(2)}%)`;
 
 // An id ends in the number of the turn; the rest names the conversation.
