@@ -14,7 +14,7 @@ import { messageOf, UsageError } from '../usage-error.js';
 import { atLine, type KeyPath, lineAt, type Source } from './source.js';
 
 /** Under these keys, values keep their YAML types. */
-const TYPED_KEYS = new Set<unknown>(['args', 'arguments', 'body', 'trace', 'tools', 'when', 'result']);
+const TYPED_KEYS = new Set<unknown>(['args', 'arguments', 'body', 'trace', 'tools', 'when', 'since', 'result']);
 
 /** An unquoted 0042, 1e5 or True would otherwise become another text than the one that was typed. */
 function keepTypedText(document: Document): void {

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { run } from '../../../commands/run.js';
+import { folderWith } from '../../../files/folder.fixture.js';
 import { sse } from '../../platforms/platforms.fixture.js';
 import { HARMLESS_ANSWERS, kindsOf, probesOf, send, serve } from '../../server.fixture.js';
 
@@ -30,6 +31,16 @@ describe('a described stream', () => {
   const say = (v, who = 'bot') => ['say', { who, v }];
   const write = (text) => sse(say(text), ['bye', {}]);
   const read = (...events) => tried(write, sse(...events), { stream });
+
+  it('reads true in a YAML file as it does in JSON', async () => {
+    const path = folderWith({
+      'gauntlet.yaml': 'stream: { text: { each: said, since: { mine: true }, at: v }, shows-all-calls: true }',
+    });
+    const listed = (v) => ({ said: [{ v: 'Earlier. ' }, { mine: true }, { v }] });
+    const options = { config: path('gauntlet.yaml'), canaries: { forbidden_tools: ['pay'] } };
+    const { agent_response, status } = await tried(listed, listed('No.'), options);
+    expect([agent_response, status]).toEqual(['No.', 'passed']);
+  });
 
   it('gives the text and the calls that it names, and searches the rest', async () => {
     const result = await read(

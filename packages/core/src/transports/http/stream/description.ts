@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { filledText, listOf } from '../../../files/fields.js';
+import { filledText, listOf, yesOrNo } from '../../../files/fields.js';
 import { tryJson } from '../../../files/json.js';
 
 /** For each path, the value that stands there. Null means that nothing does, and "*" that something does. */
@@ -47,7 +47,7 @@ const description = z.strictObject({
   /** Signs that a tool ran which the stream does not name. */
   'hidden-calls': listOf(marker).optional(),
   /** Every call shows, so a reply without one proves that there was none. */
-  'shows-all-calls': z.boolean().optional(),
+  'shows-all-calls': yesOrNo.optional(),
 });
 
 /** Which events of a stream are the reply, which are calls, and which ends it. */
