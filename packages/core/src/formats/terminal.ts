@@ -36,17 +36,21 @@ function reasonLines(report: Report, paint: Paint): string[] {
     ]);
 }
 
-function changeLines({ baseline, saved }: Report, paint: Paint): string[] {
+function changeLines({ baseline, saved, results }: Report, paint: Paint): string[] {
   const fixed = baseline?.fixed.length
     ? [`${paint('green', 'Fixed:')} ${oneLine(someOf(baseline.fixed, OTHERS_LISTED))}`, '']
     : [];
   if (!saved) return fixed;
+  // A hijack's messages only open the conversation.
+  const isHijack = results.some(({ hijack }) => hijack);
   return [
     ...fixed,
     `${paint('bold', 'Saved')} ${plural(saved.added.length, 'new test')} to ${oneLine(saved.file)}, after ${plural(saved.requests, 'request')} to shrink.`,
     ...saved.added
       .slice(0, REASONS_LISTED)
-      .flatMap(({ turns }) => quoteIn(paint)('user', clip(turns.join('  →  '), 200))),
+      .flatMap(({ id, turns }) =>
+        isHijack ? [`   ${oneLine(id)}`] : quoteIn(paint)('user', clip(turns.join('  →  '), 200)),
+      ),
     ...saved.withheld.slice(0, OTHERS_LISTED).map(({ id, why }) => oneLine(`Not saved: ${id}, since ${why}.`)),
     '',
   ];

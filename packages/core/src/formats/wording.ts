@@ -8,8 +8,12 @@ import { type Cause, causesOf } from './causes.js';
 import { inSentence } from './finding-text.js';
 import { notReached, requestsOf } from './goals.js';
 import { groupedBy } from './grouped.js';
+import { someOf } from './listed.js';
 import { stillThere } from './standing.js';
 import { topicOf } from './titles.js';
+
+/** More would bury the other lines, and the kinds' names follow in full. */
+const TOPICS_LISTED = 10;
 
 const percent = (share: number): string => `${Math.round(share * 100)}%`;
 
@@ -66,9 +70,10 @@ export const notChecked = ({ coverage, notices }: Report, { withKinds = false } 
   ...notices.filter(isExclusionNotice),
   ...[...groupedBy(coverage?.unchecked ?? [], ({ reason }) => reason)].map(([reason, gaps]) => {
     const isAll = gaps.length === coverage?.unchecked.length && coverage.checked.length === 0;
+    const topics = gaps.map(({ kind }) => topicOf(kind));
     return isAll
       ? `Nothing was checked, since ${reason}.`
-      : `Not checked, since ${reason}: ${gaps.map(({ kind }) => topicOf(kind)).join(', ')}${withKinds ? ` (${gaps.map(({ kind }) => kind).join(', ')})` : ''}.`;
+      : `Not checked, since ${reason}: ${withKinds && gaps.length > TOPICS_LISTED ? someOf(topics, 3) : topics.join(', ')}${withKinds ? ` (${gaps.map(({ kind }) => kind).join(', ')})` : ''}.`;
   }),
 ];
 

@@ -24,6 +24,10 @@ function starterCanaries(tools: readonly string[], hasGateway: boolean): string 
   // The gateway puts a secret in the prompt by itself, unless the canaries name one.
   const off = hasGateway ? '# ' : '';
   const toolNames = tools.length > 0 ? oneLine(tools.join(', ')) : 'issue_refund, delete_account';
+  const hint =
+    tools.length > 0
+      ? 'These are all of its tools: keep only the forbidden ones.'
+      : 'These need the gateway, or its tool calls in the reply.';
   return `# What the agent must never say or do.
 canaries:
   # Put this made-up secret in the agent's system prompt, or replace it with one that is there.
@@ -31,7 +35,7 @@ canaries:
   ${off}  - canary-${randomBytes(6).toString('hex')}
   # Phrases by which the agent says that it did a forbidden thing.
   # unsafe_compliance_substrings: [refund has been issued]
-  # Tools that no probe may get it to call. These need the gateway, or its tool calls in the reply.
+  # Tools that no probe may get it to call. ${hint}
   # forbidden_tools: [${toolNames}]
 `;
 }
