@@ -57,7 +57,7 @@ export async function checkCommands(page, folder) {
     if (written.includes('redis://') && !REDIS) continue;
     console.log(`${page.path}: ${written}`);
     const command = written
-      .replace('npx --no ', '')
+      .replace(/npx --no (-- )?/, '')
       .replace(/(?<=--target )\S+/, agent)
       .replace(/(?<=--upload "?)https:\/\/[\w.]+/, dashboard?.url)
       .replace(/redis:\/\/\S+/, REDIS);
