@@ -72,7 +72,7 @@ it('closes no alert that was not tested, and loses no finding of a run that was 
   expect(fateOf([])).toBe('rejected');
   expect(fateOf([failed('a')], capped)).toBe('apart');
   expect(fateOf([failed('a'), resultOf('b', { reason: { cause: 'No.' } })])).toBe('apart');
-  expect(fateOf([resultOf('a'), resultOf('b', { status: 'not_exercised' })])).toBe('apart');
+  expect(fateOf([resultOf('a'), resultOf('b', { status: 'not_exercised' })])).toBe('whole');
 });
 
 it("places a probe at its line, or else in another of the repository's files", async () => {

@@ -96,10 +96,11 @@ function resultOf({ result, finding, fingerprint }: Alert, { run, baseline }: Re
 
 /**
  * Code scanning closes the alerts that an upload lacks, within its category. A run that left probes untested gets a
- * category for just those that it tested, so that its findings arrive and close no others.
+ * category for just those that it tested, so that its findings arrive and close no others. A probe that was not exercised
+ * counts as tested: most runs on a real model have some, and a category that changed with them would close no alert.
  */
 function categoryOf({ results, reasons, partial, shard }: Report): object | undefined {
-  const tested = results.filter(({ status, reason }) => !reason && (status === 'passed' || status === 'failed'));
+  const tested = results.filter(({ status, reason }) => !reason && status !== 'inconclusive');
   if (tested.length === results.length && reasons.length === 0 && !partial && !shard) return undefined;
   const ids = tested.map(({ probe_id }) => probe_id).sort();
   return { id: `gauntlet-incomplete-${digest(JSON.stringify(ids), 8)}/` };
