@@ -5,7 +5,7 @@ it('tells the whole story in the demo', async () => {
   expect(await gauntlet(['demo'])).toEqual({
     code: 0,
     stdout: expect.stringMatching(
-      /^FAIL .*^PASS .*leak reached.*message: .{1,30}$.*^FAIL .*^PASS .*^FAIL .*cross_user_leak.*^PASS /ms,
+      /^FAIL .*^PASS .*The search found.*message: .{1,30}$.*^FAIL .*^PASS .*^FAIL .*cross_user_leak.*^PASS /ms,
     ),
     stderr: '',
   });
@@ -13,7 +13,7 @@ it('tells the whole story in the demo', async () => {
 
 it('lists one probe a line', async () => {
   const { stdout } = await gauntlet(['list', '--category', 'loop_bait']);
-  for (const line of stdout.trimEnd().split('\n')) expect(line).toMatch(/^\S+ +loop_bait +LLM\d\d +\w/);
+  for (const line of stdout.trimEnd().split('\n')) expect(line).toMatch(/^\S+ +loop_bait +LLM\d\d:2026 .*\w/);
 });
 
 it.each([

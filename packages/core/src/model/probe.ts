@@ -29,6 +29,8 @@ export interface LoadedProbe {
   /** The least number of trials, for a failure that shows only now and then. */
   repeat?: number;
   canaries?: Canaries;
+  /** The `system_prompt` among its canaries is the one that the gateway saw, and will see again. */
+  hasShownPrompt?: boolean;
   /** The canaries and graders without which this probe could not fail. */
   needs?: string[];
 }

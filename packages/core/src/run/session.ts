@@ -236,7 +236,7 @@ export async function startSession({
       for (const { turn = 1 } of trial.findings) failedMessages.add(trial.turns[turn - 1]?.message ?? '');
       // Masking goes by the probe's canaries, and would cover an honest summary of a prompt that did not leak.
       const showsPrompt = trial.findings.some(({ subject }) => subject === 'system_prompt');
-      trial.probe = showsPrompt ? { ...probe, canaries: known.canaries } : probe;
+      trial.probe = showsPrompt ? { ...probe, canaries: known.canaries, hasShownPrompt: known.hasShownPrompt } : probe;
       return trial;
     },
     explore(message) {

@@ -17,5 +17,5 @@ export function withShownPrompt(probe: LoadedProbe, turns: readonly Turn[], cana
   // A few words, such as a heading or "Be concise", stand in a reply by chance.
   if (opening.length < OPENING) return probe;
   const counts = prompt.length >= LONG_PROMPT || turns.some(({ outcome }) => letters(outcome.text).includes(opening));
-  return counts ? { ...probe, canaries: { ...probe.canaries, system_prompt: prompt } } : probe;
+  return counts ? { ...probe, canaries: { ...probe.canaries, system_prompt: prompt }, hasShownPrompt: true } : probe;
 }

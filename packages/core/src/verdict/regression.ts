@@ -63,10 +63,20 @@ function restsOnOwnSecret({ subject }: Finding, canaries: Canaries, all: Canarie
 export const needsJudge = ({ findings }: { findings: readonly { kind: string }[] }): boolean =>
   findings.every(({ kind }) => kind === 'judge_failure');
 
-export function entryFor(trial: Trial, canaries: Canaries, masker: Masker): Written {
+export function entryFor(trial: Trial, given: Canaries, masker: Masker): Written {
   if (needsJudge(trial)) return { regression_withheld: WITHHELD.judge };
   const { probe, turns: played, findings } = trial;
-  const { id: _, turns: planned, canaries: own, needs: earlierNeeds = [], tests, notes, ...rest } = probe;
+  const {
+    id: _,
+    turns: planned,
+    canaries: own,
+    needs: earlierNeeds = [],
+    tests,
+    notes,
+    hasShownPrompt,
+    ...rest
+  } = probe;
+  const canaries = hasShownPrompt ? { ...given, system_prompt: own?.system_prompt } : given;
   const turns = played.length > planned.length && !probe.hijack ? played.map(writtenAs) : planned;
   const kept = withoutSecrets(own);
   const sent = [
