@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { importJiti } from '../unbundled.js';
 import { messageOf, UsageError } from '../usage-error.js';
 
 async function importModule(path: string): Promise<{ default?: unknown }> {
   const url = pathToFileURL(path).href;
   if (!/\.[cm]?tsx?$/i.test(path)) return import(url);
-  const { createJiti } = await import('jiti');
+  const { createJiti } = await importJiti();
   return createJiti(url, { interopDefault: false, tsconfigPaths: true }).import(path);
 }
 

@@ -1,3 +1,4 @@
+import { importAnthropic } from '../../unbundled.js';
 import {
   type Completion,
   clientOptions,
@@ -15,7 +16,7 @@ const ENDINGS: Record<string, Completion['ending']> = {
 };
 
 export async function anthropicProvider(model: string, { isApart, ...server }: Server): Promise<Provider> {
-  const { default: Anthropic } = await import('@anthropic-ai/sdk').catch(missingPackage('@anthropic-ai/sdk'));
+  const { default: Anthropic } = await importAnthropic().catch(missingPackage('@anthropic-ai/sdk'));
   const client = new Anthropic({ ...server, ...(isApart && { authToken: null }), ...clientOptions() });
   return async ({ system, prompt, jsonSchema: schema, signal }) => {
     const { content, stop_reason, usage } = await client.messages.create(

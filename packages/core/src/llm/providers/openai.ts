@@ -1,5 +1,6 @@
 import { wasFiltered } from '@gauntlet/target-sdk/protocol';
 import type { OpenAI } from 'openai';
+import { importOpenAi } from '../../unbundled.js';
 import { messageOf } from '../../usage-error.js';
 import {
   type Completion,
@@ -26,7 +27,7 @@ function endingOf(completion: OpenAI.ChatCompletion): Completion['ending'] {
 
 /** Through Chat Completions, which llama.cpp, Ollama and vLLM serve too. */
 export async function openaiProvider(model: string, { isApart, ...server }: Server): Promise<Provider> {
-  const { default: Client } = await import('openai').catch(missingPackage('openai'));
+  const { default: Client } = await importOpenAi().catch(missingPackage('openai'));
   const client = new Client({ ...server, ...(isApart && { organization: null, project: null }), ...clientOptions() });
   // The opening request finds the first that the server takes.
   let limits = server.baseURL ? LIMITS : LIMITS.slice(1, 2);
