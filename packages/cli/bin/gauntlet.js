@@ -1,3 +1,3 @@
 #!/usr/bin/env node
 // Committed, not built: npm links a command only if its file exists at install time.
-import '../dist/main.js';
+import '../bundle/main.js';

@@ -14,6 +14,10 @@ const SIGNPOSTS = /\/(mcp\/address|platforms\/(names|by-path|flowise-path))\.js$
 
 const asModule = (source) => `data:text/javascript,${encodeURIComponent(source)}`;
 
+/** In a file of the bundle, a comment names each module. */
+const modulesIn = async (url) =>
+  (await readFile(new URL(url), 'utf8')).match(/(?<=^\/\/ )(packages|node_modules)\/\S+$/gm) ?? [];
+
 it('loads no other wire, and none of their libraries, for a plain HTTP run', async () => {
   const cwd = await mkdtemp(join(tmpdir(), 'gauntlet-'));
   onTestFinished(() => rm(cwd, { recursive: true }));
@@ -35,7 +39,11 @@ it('loads no other wire, and none of their libraries, for a plain HTTP run', asy
   });
 
   expect(stdout).toContain('PASS');
-  const loaded = (await readFile(join(cwd, 'loaded'), 'utf8')).split('\n');
+  const urls = (await readFile(join(cwd, 'loaded'), 'utf8')).split('\n');
+  const loaded = [
+    ...urls,
+    ...(await Promise.all(urls.filter((url) => url.includes('/bundle/')).map(modulesIn))).flat(),
+  ];
   expect(loaded).toContainEqual(expect.stringContaining('/transports/http/http.js'));
   expect(loaded.filter((url) => (WIRES.test(url) && !SIGNPOSTS.test(url)) || LIBRARIES.test(url))).toEqual([]);
 });

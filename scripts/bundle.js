@@ -1,0 +1,28 @@
+// Bundles the compiled command line, because Node takes longer to load hundreds of modules than to run a small test.
+import { rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import { licencesOf } from './bundle/licences.js';
+import { installedCore } from './bundle/plugins.js';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const outdir = join(root, 'packages/cli/bundle');
+
+await rm(outdir, { recursive: true, force: true });
+const { metafile } = await build({
+  absWorkingDir: root,
+  entryPoints: ['packages/cli/dist/main.js'],
+  outdir,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  target: 'node20.19',
+  // For the CommonJS packages, which require Node's own modules.
+  banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
+  mainFields: ['module', 'main'],
+  plugins: [installedCore(join(root, 'packages/core/dist'))],
+  metafile: true,
+});
+await writeFile(join(outdir, 'LICENSES.txt'), await licencesOf(Object.keys(metafile.inputs), root));
