@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { licencesOf } from './bundle/licences.js';
-import { installedCore } from './bundle/plugins.js';
+import { oneCommonFile, ownModules, undiciAgents } from './bundle/plugins.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = join(root, 'packages/cli/bundle');
+const core = join(root, 'packages/core/dist');
 
 await rm(outdir, { recursive: true, force: true });
 const { metafile } = await build({
@@ -22,7 +23,12 @@ const { metafile } = await build({
   // For the CommonJS packages, which require Node's own modules.
   banner: { js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);" },
   mainFields: ['module', 'main'],
-  plugins: [installedCore(join(root, 'packages/core/dist'))],
+  inject: ['scripts/bundle/unoptimised-wasm.js'],
+  plugins: [
+    ownModules(core),
+    oneCommonFile([join(core, 'index.js'), join(core, 'internal.js')]),
+    undiciAgents(join(core, 'dispatcher.js')),
+  ],
   metafile: true,
 });
 await writeFile(join(outdir, 'LICENSES.txt'), await licencesOf(Object.keys(metafile.inputs), root));
