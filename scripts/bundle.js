@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { licencesOf } from './bundle/licences.js';
-import { oneCommonFile, ownModules, undiciAgents } from './bundle/plugins.js';
+import { oneCommonFile, onlyUsedBuiltins, ownModules, parsedLibrary, undiciAgents } from './bundle/plugins.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const outdir = join(root, 'packages/cli/bundle');
@@ -25,7 +25,9 @@ const { metafile } = await build({
   mainFields: ['module', 'main'],
   inject: ['scripts/bundle/unoptimised-wasm.js'],
   plugins: [
+    parsedLibrary(core),
     ownModules(core),
+    onlyUsedBuiltins,
     oneCommonFile([join(core, 'index.js'), join(core, 'internal.js')]),
     undiciAgents(join(core, 'dispatcher.js')),
   ],

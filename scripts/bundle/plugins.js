@@ -1,5 +1,7 @@
-import { readFile } from 'node:fs/promises';
-import { join, relative } from 'node:path';
+import { deepStrictEqual } from 'node:assert';
+import { readdir, readFile } from 'node:fs/promises';
+import { basename, join, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
 
 const literal = (path) => JSON.stringify(path.replaceAll('\\', '/'));
 
@@ -43,8 +45,54 @@ export const oneCommonFile = (entries) => ({
 export const undiciAgents = (dispatcher) => ({
   name: 'undici-agents',
   setup(build) {
-    build.onResolve({ filter: /^undici$/ }, ({ importer }) =>
-      importer === dispatcher ? { path: join(import.meta.dirname, 'undici-agents.js') } : undefined,
+    const standIn =
+      (file, isImporter) =>
+      ({ importer }) =>
+        isImporter(importer) ? { path: join(import.meta.dirname, file) } : undefined;
+    build.onResolve(
+      { filter: /^undici$/ },
+      standIn('undici-agents.js', (importer) => importer === dispatcher),
     );
+    build.onResolve(
+      { filter: /^\.\/client-h2\.js$/ },
+      standIn('undici-h2.cjs', (importer) => basename(importer) === 'client.js'),
+    );
+  },
+});
+
+/** An `import` of one of Node's modules reads all its exports, and some of those load much more, such as `fetch`. */
+export const onlyUsedBuiltins = {
+  name: 'only-used-builtins',
+  setup(build) {
+    build.onResolve({ filter: /^node:(crypto|fs|http|net|util)$/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'builtin', sideEffects: false } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => {
+      const module = `process.getBuiltinModule(${literal(path)})`;
+      const named = Object.keys(process.getBuiltinModule(path)).map(
+        (name) => `export const ${name} = /* @__PURE__ */ (() => ${module}.${name})();`,
+      );
+      return { contents: [...named, `export default /* @__PURE__ */ ${module};`].join('\n') };
+    });
+  },
+};
+
+/** The built-in probes are read and checked here, so that a run needs no YAML parser for them. */
+export const parsedLibrary = (core) => ({
+  name: 'parsed-library',
+  setup(build) {
+    build.onLoad({ filter: /[\\/]dist[\\/]probes[\\/]library\.js$/, namespace: 'file' }, async ({ path }) => {
+      const { builtInProbes } = await import(pathToFileURL(path));
+      const sets = {};
+      for (const folder of await readdir(join(core, '../library'), { withFileTypes: true })) {
+        if (!folder.isDirectory()) continue;
+        const probes = await builtInProbes(folder.name);
+        sets[folder.name] = JSON.stringify(probes);
+        deepStrictEqual(JSON.parse(sets[folder.name]), probes);
+      }
+      return {
+        contents: `const SETS = ${JSON.stringify(sets)}; export const builtInProbes = async (set) => JSON.parse(SETS[set]);`,
+      };
+    });
   },
 });
