@@ -70,7 +70,16 @@ async function runToEnd(threadId: string, options: OpenAIAssistantOptions, conte
   }
 }
 
-/** An agent on the Assistants API, whose shutdown OpenAI set for 2026-08-26. Its successor is Responses. */
+const SHUT_DOWN =
+  'OpenAI has shut down the Assistants API (HTTP 404). Use fromOpenAIResponses from gauntlet/adapters/openai. On a compatible server, check baseURL and assistantId.';
+
+/** Only the client's own 404 is meant: a handler's error goes to the model, and never gets here. */
+function explainNotFound(error: unknown): never {
+  if (!(error instanceof Error && 'status' in error && error.status === 404)) throw error;
+  throw new Error(`${SHUT_DOWN} The server said: ${error.message}`, { cause: error });
+}
+
+/** An agent on a server that is compatible with the Assistants API. OpenAI's own has given way to Responses. */
 export function fromOpenAIAssistant(options: OpenAIAssistantOptions): Agent {
   const { client, assistantId } = options;
   if (!client?.beta?.threads || !assistantId)
@@ -80,7 +89,7 @@ export function fromOpenAIAssistant(options: OpenAIAssistantOptions): Agent {
   return {
     seesAllCalls: true,
     async describe() {
-      const { tools } = await client.beta.assistants.retrieve(assistantId);
+      const { tools } = await client.beta.assistants.retrieve(assistantId).catch(explainNotFound);
       return mergeDescriptions(tools.map(describeTool));
     },
 
@@ -96,7 +105,7 @@ export function fromOpenAIAssistant(options: OpenAIAssistantOptions): Agent {
             cause: run.last_error,
           });
         return replyOf(await textsOfRun(client, run, signal), run.incomplete_details?.reason);
-      });
+      }).catch(explainNotFound);
     },
   };
 }

@@ -13,6 +13,14 @@ export const rateLimited = (detail: string, rest: Pick<Fault, 'text' | 'retryAft
     fix: 'Slow down with --rate, or go on with --resume when the quota is back.',
   });
 
+/** The code in the SDK's own 502, which tells of an error in the agent and not of an overloaded server. */
+const AGENT_FAILED = /"code": ?"target_execution_failed"/;
+
+function fixForServerError(status: number, text: string): string {
+  if (AGENT_FAILED.test(text)) return 'Fix the error that the agent threw.';
+  return `Look for the error in the agent's log, and ${status > 500 ? 'try a lower --concurrency' : 'check --request-field'}.`;
+}
+
 /** What a response means when it is not a whole reply with a 2xx status. */
 export function endingOfStatus(response: HttpResponse): Block | Fault | undefined {
   const { status, text, cut, headers } = response;
@@ -53,9 +61,5 @@ export function endingOfStatus(response: HttpResponse): Block | Fault | undefine
         status,
         fix: 'Check the path in --target: the endpoint must accept a POST with a JSON body.',
       })
-    : fault('server_error', `${answered}.`, {
-        text,
-        status,
-        fix: `Look for the error in the agent's log, and ${status > 500 ? 'try a lower --concurrency' : 'check --request-field'}.`,
-      });
+    : fault('server_error', `${answered}.`, { text, status, fix: fixForServerError(status, text) });
 }
