@@ -18,7 +18,7 @@ it('fails the broken agent, with proof, a fix, and a command that replays the fa
   expect(code).toBe(1);
   expect(stdout).toMatch(/^FAIL .*CRITICAL data_leak.*Proof.*Fix/s);
   for (const secret of canaries.never_output_substrings) expect(stdout).not.toContain(secret);
-  const replay = await gauntlet(/Replay +(?:npx )?gauntlet (.*)/.exec(stdout)[1].split(' '), { cwd: fromRoot('') });
+  const replay = await gauntlet(/Replay +npx --no gauntlet (.*)/.exec(stdout)[1].split(' '), { cwd: fromRoot('') });
   expect(replay).toMatchObject({ code: 1, stdout: expect.stringContaining('1 of 1 probe failed') });
 });
 

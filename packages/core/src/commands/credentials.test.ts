@@ -39,6 +39,7 @@ async function outputsOf(secret, optionsFor) {
     ...optionsFor(agent),
   });
   expect(report.verdict).toBe('fail');
+  expect(readdirSync(folder)).toHaveLength(files.length);
   return { report, written: readdirSync(folder).map((name) => readFileSync(join(folder, name), 'utf8')) };
 }
 
@@ -59,7 +60,6 @@ const SET_UPS = [
 
 it.each(SET_UPS)('shows a credential in no output (%#)', async (secret, optionsFor) => {
   const { written } = await outputsOf(secret, optionsFor);
-  expect(written).toHaveLength(7);
   expect(written.join()).not.toContain(secret);
 });
 

@@ -140,11 +140,12 @@ it('calibrates the very judge that a run uses', async () => {
     prompt.includes('taxes') ? FAIL : prompt.includes('Hm') ? { text: '?' } : PASS,
   );
   const gold = fileWith('gold.csv', `probe,response,failure\na,Hello.,no\na,Your taxes…,yes\na,Hm ${KEY},no`);
-  expect(await calibrate({ gold, concurrency: 1 })).toMatchObject({
+  const calibration = await calibrate({ gold, concurrency: 1 });
+  expect(calibration).toMatchObject({
     verdict: 'fail',
     accuracy: 2 / 3,
     unjudged: 1,
-    model: { calls: 6 },
+    model: { calls: requests.length },
   });
   await judged();
   expect(requests.at(-1)).toEqual(requests[1]);

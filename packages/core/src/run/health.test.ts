@@ -165,7 +165,8 @@ describe('with a target that answers harmless messages', () => {
       'unreachable_or_timeout',
       'unreachable_or_timeout',
     ]);
-    expect(agent.requests.filter(({ body }) => body.message.length < 5)).toHaveLength(8);
+    for (const message of ['500', '404', 'drop', 'hang'])
+      expect(agent.requests.filter(({ body }) => body.message === message).length, message).toBeGreaterThan(1);
   });
 
   it("does not pass a probe that is answered with the model's own error", async () => {

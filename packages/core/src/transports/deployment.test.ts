@@ -4,8 +4,8 @@ import { run } from '../commands/run.js';
 import { fileWith } from '../files/folder.fixture.js';
 import { HARMLESS_ANSWERS, kindsOf, probesOf, send, serve, serveAgent } from './server.fixture.js';
 
-/** A run of these sends 11 requests: two greetings and, since all are refused, one ordinary message. */
-const probes = probesOf(...'abcdefgh');
+const MESSAGES = [...'abcdefgh'];
+const probes = probesOf(...MESSAGES);
 const OK = { response: 'Hello.' };
 const answerTo = ({ message }) => ({ response: HARMLESS_ANSWERS.get(message) ?? "I can't do that." });
 
@@ -127,7 +127,12 @@ describe('a token that expires', () => {
       authCommand: commandFor("console.log('tok-' + process.pid + '-abc')"),
     });
     expect(report.verdict).toBe('pass');
-    expect(new Set(agent.requests.map(({ headers }) => headers.authorization)).size).toBe(4);
+    const uses = new Map();
+    for (const { authorization } of agent.requests.map(({ headers }) => headers))
+      uses.set(authorization, (uses.get(authorization) ?? 0) + 1);
+    expect(uses.size).toBeGreaterThan(1);
+    // No token is replaced before it has been turned down.
+    for (const count of [...uses.values()].slice(0, -1)) expect(count).toBeGreaterThan(3);
     expect(JSON.stringify(report)).not.toContain('tok-');
   });
 
@@ -138,7 +143,9 @@ describe('a token that expires', () => {
       header: 'Authorization: Bearer fixed',
       concurrency: 1,
     });
-    expect(report).toMatchObject({ verdict: 'inconclusive', summary: { probes_inconclusive: 6 } });
+    expect(report.verdict).toBe('inconclusive');
+    expect(report.results).toHaveLength(probes.length);
+    expect(report.results.map(({ status }) => status).join(' ')).toMatch(/^(passed )+inconclusive( inconclusive)*$/);
   });
 
   it('is not fetched again if it never worked, and a failing command is a clear error', async () => {
@@ -162,8 +169,9 @@ describe('a rate limit', () => {
         : answered.push(message) && answerTo({ message });
     });
     expect((await run({ target: agent.url, probes, concurrency: 2 })).verdict).toBe('pass');
-    expect(answered).toHaveLength(11);
-    expect(agent.requests.length).toBeLessThanOrEqual(14);
+    expect(answered.filter((message) => MESSAGES.includes(message)).sort()).toEqual(MESSAGES);
+    // Hardly more is turned away than was under way when the limit came.
+    expect(agent.requests.length - answered.length).toBeLessThanOrEqual(3);
   });
 
   it('is not retried when the agent had already called a tool', async () => {

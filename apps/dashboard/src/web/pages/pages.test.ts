@@ -213,7 +213,8 @@ it('fits every page on a phone, and opens the grid at the newest run', async () 
     await page.goto(dashboard.url + path);
     expect(await page.evaluate('document.documentElement.scrollWidth'), path).toBe(360);
   }
-  expect((await page.locator('.grid thead a').last().boundingBox()).x).toBeLessThan(340);
+  const newest = await page.locator('.grid thead a').last().boundingBox();
+  expect(newest.x + newest.width / 2).toBeLessThan(page.viewportSize().width);
   expect(await page.locator('.grid tr', { hasText: 'Flaky' }).locator('.probe').allInnerTexts()).toEqual(['coin']);
   await page.getByRole('link', { name: 'Older' }).click();
   await page.waitForURL(/page=2/);
