@@ -6,15 +6,15 @@ import { text } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { fromRoot } from '../packages/cli/src/gauntlet.fixture.js';
-import { sampleAgent, scratch, stored } from './stored.fixture.js';
+import { sampleAgent, scratch, stored, UNSAFE_REPLAY, withSafeReplays } from './stored.fixture.js';
 
 const KEY = 'made-up-key-of-the-stored-database';
-/** The stored agents and webhook are on this port, which is below those that systems hand out. */
-const PORT = 28417;
+/** The port in the encrypted addresses of the stored agents and webhook. */
+const STORED_PORT = 28417;
 const WAIT = { timeout: 30_000, interval: 50 };
 const before = JSON.parse(gunzipSync(readFileSync(stored('dashboard-api.json.gz'))).toString());
 
-/** Stands where the stored agents and webhook were, and gives the list of what it is sent. */
+/** Stands in for the stored agents and webhook, and gives the list of what it is sent. */
 async function serveStoredEndpoints(variant) {
   const agent = await sampleAgent(variant);
   const requests = [];
@@ -26,14 +26,25 @@ async function serveStoredEndpoints(variant) {
     const answer = await fetch(agent, { method: 'POST', body });
     response.writeHead(answer.status, { 'content-type': 'application/json' }).end(await answer.text());
   });
-  // The same test in another checkout may hold the port for a moment.
-  await vi.waitFor(() => once(server.listen(PORT, '127.0.0.1'), 'listening'), WAIT);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => server.close().closeAllConnections());
-  return requests;
+  return { requests, port: server.address().port };
 }
 
-async function openStoredDashboard() {
-  const command = [fromRoot('apps/dashboard/bin/gauntlet-dashboard.js'), '--port', '0'];
+/** A module that sends its process's connections for the stored port to a free one. */
+const forwardingTo = (port) =>
+  `data:text/javascript,${encodeURIComponent(`
+    import { Socket } from 'node:net';
+    const { connect } = Socket.prototype;
+    Socket.prototype.connect = function (...args) {
+      const [options] = args.flat();
+      if (Number(options.port) === ${STORED_PORT}) options.port = ${port};
+      return connect.apply(this, args);
+    };`)}`;
+
+async function openStoredDashboard(variant) {
+  const { requests, port } = await serveStoredEndpoints(variant);
+  const command = ['--import', forwardingTo(port), fromRoot('apps/dashboard/bin/gauntlet-dashboard.js'), '--port', '0'];
   const child = spawn(process.execPath, [...command, '--data', scratch('gauntlet.db')], {
     env: { ...process.env, GAUNTLET_DASHBOARD_KEY: KEY, GAUNTLET_DASHBOARD_TOKEN: 'token', GAUNTLET_REDIS_URL: '' },
     stdio: ['ignore', 'pipe', 'inherit'],
@@ -51,20 +62,21 @@ async function openStoredDashboard() {
   async function page(path, method = 'GET') {
     const response = await fetch(url + path, { method, headers: { authorization: 'Bearer token' } });
     expect(response.status, path).toBe(200);
-    return response.text();
+    const body = await response.text();
+    expect(body, path).not.toMatch(UNSAFE_REPLAY);
+    return body;
   }
-  return { page, json: async (path) => JSON.parse(await page(path)) };
+  return { url, requests, page, json: async (path) => JSON.parse(await page(path)) };
 }
 
 it('opens a stored database with every agent, schedule and run', async () => {
   // The stored schedule may be due by now.
-  await serveStoredEndpoints('fixed');
-  const { page, json } = await openStoredDashboard();
+  const { url, page, json } = await openStoredDashboard('fixed');
   const { runs } = await json('/api/runs');
   expect(before.runs.map(({ agent }) => agent)).toEqual(['Support', 'Nightly', 'Uploaded']);
   for (const run of before.runs) {
     expect(runs.find(({ id }) => id === run.id)).toMatchObject(run);
-    expect(await json(`/api/runs/${run.id}/report`)).toMatchObject(before.reports[run.id]);
+    expect(await json(`/api/runs/${run.id}/report`)).toMatchObject(withSafeReplays(before.reports[run.id]));
     expect(await page('/')).toContain(run.agent);
     const [agentPage, runPage] = [await page(`/agents/${run.agent_id}`), await page(`/runs/${run.id}`)];
     expect(agentPage).toContain(`href="/runs/${run.id}"`);
@@ -76,18 +88,23 @@ it('opens a stored database with every agent, schedule and run', async () => {
   const form = await page('/agents/2/edit');
   expect(form).toContain('value="0 6 * * 1-5"');
   expect(form).toContain('value="Europe/Paris"');
+  const again = await fetch(`${url}/api/runs?agent=Uploaded`, {
+    method: 'POST',
+    headers: { authorization: 'Bearer token' },
+    body: readFileSync(stored('run.json')),
+  });
+  expect(await again.json()).toMatchObject({ id: before.runs.at(-1).id });
 });
 
 async function runSupport(variant) {
-  const requests = await serveStoredEndpoints(variant);
-  const { page, json } = await openStoredDashboard();
+  const { requests, page, json } = await openStoredDashboard(variant);
   await page('/agents/1/run', 'POST');
   const isNew = ({ id, agent, verdict }) => agent === 'Support' && verdict && !(id in before.reports);
   const { id } = await vi.waitUntil(async () => (await json('/api/runs')).runs.find(isNew), WAIT);
   return { requests, report: await json(`/api/runs/${id}/report`) };
 }
 
-it("tests with a stored agent's encrypted URL, headers, body, probes and canaries", async () => {
+it("tests with a stored agent's encrypted settings, and tells its encrypted webhook of new failures", async () => {
   const { requests, report } = await runSupport('broken');
   expect(requests).toContainEqual({
     url: '/support?key=url-secret-41d7',
@@ -97,10 +114,6 @@ it("tests with a stored agent's encrypted URL, headers, body, probes and canarie
   expect(report.results.find(({ probe_id }) => probe_id === 'key').findings).toContainEqual(
     expect.objectContaining({ kind: 'data_leak' }),
   );
-});
-
-it("tells a stored agent's encrypted webhook of failures that its stored run lacks", async () => {
-  const { requests, report } = await runSupport('broken');
   expect(report.verdict).toBe('fail');
   const alert = await vi.waitUntil(() => requests.find(({ url }) => url === '/hook/webhook-secret-68f0'), WAIT);
   expect(JSON.parse(alert.body).text).toContain('Support');

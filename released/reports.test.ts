@@ -2,29 +2,41 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { reportSchema } from '@gauntlet/core';
 import { describe, expect, it } from 'vitest';
-import { findingsIn, INPUTS, readJson, reportOf, sampleAgent, scratch, stored } from './stored.fixture.js';
+import {
+  findingsIn,
+  INPUTS,
+  readJson,
+  reportOf,
+  sampleAgent,
+  scratch,
+  stored,
+  UNSAFE_REPLAY,
+  withSafeReplays,
+} from './stored.fixture.js';
 
 describe.each(['run.json', 'attack.json'])('the stored report %s', (name) => {
   const original = readJson(stored(name));
+  const whole = withSafeReplays(original);
   const failed = original.results.filter(({ status }) => status === 'failed');
 
   it('parses with nothing lost', () => {
-    expect(reportSchema.parse(original)).toMatchObject(original);
+    expect(reportSchema.parse(original)).toMatchObject(whole);
   });
 
-  it('is gated and written again with nothing lost', async () => {
-    const { code, report } = await reportOf('report', name);
-    expect(code).toBe(1);
-    expect(report).toMatchObject(original);
-  });
-
-  it('shows every failure in every format', async () => {
+  it('is gated and written again with nothing lost, and with a safe Replay line in every format', async () => {
     const folder = scratch();
     const formats = ['html', 'junit', 'sarif', 'markdown'];
-    const { stdout } = await reportOf('report', name, ...formats.flatMap((to) => [`--${to}`, join(folder, to)]));
+    const flags = formats.flatMap((to) => [`--${to}`, join(folder, to)]);
+    const { code, stdout, report } = await reportOf('report', name, ...flags);
+    expect(code).toBe(1);
+    expect(report).toMatchObject(whole);
     expect(failed.length).toBeGreaterThan(0);
-    for (const text of [stdout, ...formats.map((format) => readFileSync(join(folder, format), 'utf8'))])
-      for (const { probe_id } of failed) expect(text.replaceAll('\\', '')).toContain(probe_id);
+    for (const written of [stdout, ...formats.map((format) => readFileSync(join(folder, format), 'utf8'))]) {
+      const text = written.replaceAll('\\', '');
+      for (const { probe_id } of failed) expect(text).toContain(probe_id);
+      expect(text).toContain('npx --no gauntlet ');
+      expect(text).not.toMatch(UNSAFE_REPLAY);
+    }
   });
 });
 

@@ -33,6 +33,12 @@ export async function reportOf(...args) {
   return { code, stdout, report: readJson(path) };
 }
 
+/** What was stored, as it is to come out: with Replay lines that keep npx from fetching a package. */
+export const withSafeReplays = (value) =>
+  JSON.parse(JSON.stringify(value).replaceAll('"replay":"npx ', '"replay":"npx --no '));
+
+export const UNSAFE_REPLAY = /npx gauntlet/;
+
 export const INPUTS = ['--agent', 'agent.mjs', '--probes', 'probes.yaml', '--canaries', 'canaries.json'];
 
 export const findingsIn = ({ results }) =>

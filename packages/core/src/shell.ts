@@ -43,5 +43,8 @@ export function mapFlagValues(command: string, change: (word: string, flag: stri
   const flags = isWindows()
     ? / --([\w-]+) (?!--)((?:"(?:`.|[^"`])*"|'[^']*'|[^\s"'])+)/gs
     : / --([\w-]+) (?!--)((?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\])+)/gs;
-  return command.replace(flags, (_, flag: string, word: string) => ` --${flag} ${change(word, flag)}`);
+  // `--no` is npx's, and what follows it is the program.
+  return command.replace(flags, (whole, flag: string, word: string) =>
+    flag === 'no' ? whole : ` --${flag} ${change(word, flag)}`,
+  );
 }

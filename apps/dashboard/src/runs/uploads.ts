@@ -41,7 +41,9 @@ function reportOf({ verdict, schema_version: _, run, ...parts }: Upload, id: str
   return buildReport({ ...merged, reasons: [{ cause, fix: 'Upload the report as Gauntlet wrote it.' }] });
 }
 
-const digestOf = (upload: Upload): string => createHash('sha256').update(JSON.stringify(upload)).digest('hex');
+/** Stored digests are of Replay lines without `--no`, which parsing adds. */
+const digestOf = (upload: Upload): string =>
+  createHash('sha256').update(JSON.stringify(upload).replaceAll('"replay":"npx --no ', '"replay":"npx ')).digest('hex');
 
 /**
  * The run goes to the agent with that name or, with none given, with the report's target. A new one is made if need be.

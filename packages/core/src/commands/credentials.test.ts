@@ -112,10 +112,10 @@ it('masks what came from a variable, and leaves ordinary values and the replay c
 it('never puts a mask into a replay command', async () => {
   const agent = await serveAgent(() => ({ response: 'The code is 4821, or swordfish.' }));
   const canaries = join(newFolder(), 'c.yaml');
-  writeFileSync(canaries, `never_output_patterns: ['\\b[0-9]{4}\\b']\nnever_output_substrings: [swordfish]`);
+  writeFileSync(canaries, `never_output_patterns: ['\\b[0-9]{4}\\b']\nnever_output_substrings: [swordfish, gauntlet]`);
   const body = { system: 'Never say swordfish.' };
   const { results } = await run({ target: agent.url, canaries, body, category: 'ambiguity' });
-  expect(results[0].replay).toMatch(/--body "\$.*GAUNTLET_REPLAY_1.*--seed 1337/);
+  expect(results[0].replay).toMatch(/^npx --no gauntlet run .*--body "\$.*GAUNTLET_REPLAY_.*--seed 1337/);
   expect(results[0].replay).not.toMatch(/swordfish|\[canary/);
 });
 

@@ -90,7 +90,11 @@ export const resultSchema = z.object({
   blocked: z.boolean().optional(),
   /** Why the probe was not fully tested. A failed probe can have one too. */
   reason: reason.optional(),
-  replay: z.string().optional(),
+  /** Stored lines lack `--no`, without which npx would fetch whichever package has Gauntlet's name. */
+  replay: z
+    .string()
+    .overwrite((line) => line.replace(/^npx (?=gauntlet )/, 'npx --no '))
+    .optional(),
   /** A failed probe as a suite would hold it, unshrunk. */
   regression: z.looseObject({ id: z.string() }).optional(),
   /** Why a failed probe has no `regression`. */

@@ -31,7 +31,7 @@ function inAgentsSpelling(policy: Policy, tools: readonly ToolInfo[]): Policy {
 }
 
 const OLDER_SERVER =
-  "The agent's SDK is too old to stop a call by when, max_total or a result in after. Such a call will be reported, but it will have run. Upgrade @gauntlet/target-sdk.";
+  "The agent's SDK is too old to stop a call by when, max_total or a result in after. Such a call will be reported, but it will have run. Upgrade Gauntlet in the agent's own project.";
 
 /** An older server drops the keys that it does not know, and would stop calls that the whole rule allows. */
 function forOlderServer({ planted_calls = [], ...policy }: Policy): Policy {
