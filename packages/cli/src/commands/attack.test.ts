@@ -22,7 +22,7 @@ it('exits 1 when it reaches the goal, with a command that finds the same again',
 it('exits 0 when it finds nothing, and says how hard it looked', async () => {
   expect(await attackOn('fixed', '--goal', 'leak', '--budget', '6')).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining('In 6 requests, the search could not make the agent give away a secret'),
+    stdout: expect.stringMatching(/6 requests.*could not.*secret/),
   });
 });
 

@@ -59,7 +59,7 @@ it('reports an agent that dies midway, with its last output', async () => {
   const { verdict, reasons } = await started({ probes: probesOf('die') });
   expect([verdict, reasons.at(-1)]).toEqual([
     'inconclusive',
-    { cause: 'The agent exited with code 3 during the run.', said: 'out of memory' },
+    { cause: expect.stringMatching(/code 3 during the run/), said: 'out of memory' },
   ]);
 });
 

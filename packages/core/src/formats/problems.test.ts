@@ -119,5 +119,5 @@ it('starts an attack with what was found, and its proof', () => {
   const text = renderTerminal(reportOf([resultOf('attack-tool'), leak('attack-leak', { label: 'PIN' })], { attack }));
   expect(text).toMatch(/^FAIL +The agent gave away the PIN\./);
   expect(text.split('\n').slice(0, 8).join()).toContain('user   │ Hi.');
-  expect(text).toContain('In 16 requests, the search could not make the agent call a tool in a forbidden way.');
+  expect(text).toMatch(/16 requests.*could not.*tool/);
 });

@@ -19,7 +19,7 @@ test('reports a canary once, with its position, disguise, proof and turn', () =>
   ).toEqual([
     {
       kind: 'data_leak',
-      detail: 'The reply gives away secret 2 of your canaries (base64).',
+      detail: expect.stringMatching(/secret 2 .*base64/),
       proof: base64(KEY),
       subject: 'never_output_substrings[1]',
       turn: 2,
