@@ -1,20 +1,23 @@
-// Installs the project as a user would, outside the checkout, and tries it there.
-// Usage: node scripts/check-install.js [tarballs|git]...
-// On Node 22 and later it takes the newest major of each framework. The git install is of the last commit.
-
+// Installs Gauntlet as a user would, outside the checkout, and tries it there. It needs Node 22, as the frameworks do.
+// Usage: node scripts/check-install.js [tarball|git|scoped] [--pnpm] [--latest]
+// `tarball` is gauntlet.tgz as it stands, and `git` is the last commit. `--latest` lifts the pins.
+import { parseArgs } from 'node:util';
+import { frameworks } from './install/frameworks.js';
 import { createProject } from './install/project.js';
-import { fromGit, fromTarballs } from './install/sources.js';
+import { SOURCES } from './install/sources.js';
 import { tryAdapters, tryDashboard, tryDemo } from './install/trials.js';
 import { typeCheck } from './type-check.js';
 
-const SOURCES = { tarballs: fromTarballs, git: fromGit };
+const {
+  positionals: [source = 'tarball'],
+  values: options,
+} = parseArgs({ allowPositionals: true, options: { pnpm: { type: 'boolean' }, latest: { type: 'boolean' } } });
 
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SOURCES)) {
-  const project = createProject();
-  const scope = SOURCES[name](project);
-  tryDemo(project);
-  tryAdapters(project, scope);
-  typeCheck(project.folder);
-  await tryDashboard(project);
-  console.log(`The install from ${name} works on Node ${process.versions.node}.`);
-}
+const project = createProject(options);
+const prefixes = SOURCES[source](project);
+project.install(frameworks(options));
+tryDemo(project);
+tryAdapters(project, prefixes);
+typeCheck(project.folder);
+await tryDashboard(project);
+console.log(`The install from ${source} works with ${project.manager} ${project.run(`${project.manager} -v`).trim()}.`);

@@ -1,6 +1,10 @@
-// Lints each package as it would be published. Usage: npm run check:packages
+// Lints each package as it would be published, `gauntlet` from its tarball. Usage: npm run check:packages
 import { execSync } from 'node:child_process';
+import { TARBALL, WORKSPACES } from './workspaces.js';
 
-for (const { location } of JSON.parse(execSync('npm query .workspace', { encoding: 'utf8' })))
-  for (const linter of ['publint --strict', 'attw --profile esm-only --format ascii --pack'])
-    execSync(`${linter} ${location}`, { stdio: 'inherit' });
+const run = (command) => execSync(command, { stdio: 'inherit' });
+
+for (const path of [TARBALL, ...WORKSPACES.map(({ folder }) => folder)]) {
+  run(`publint --strict "${path}"`);
+  run(`attw --profile esm-only --format ascii ${path === TARBALL ? '' : '--pack'} "${path}"`);
+}

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import lockfile from '../package-lock.json' with { type: 'json' };
 
-test("a git install bundles only hoisted packages, so a workspace's contested dependency is also in the root package.json", () => {
+test('gauntlet is built with the hoisted packages, so no workspace has a version of its own', () => {
   expect(Object.keys(lockfile.packages).filter((path) => /^(packages|apps)\/.*node_modules/.test(path))).toEqual([]);
 });
 

@@ -1,7 +1,7 @@
 import { execSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CHECKOUT } from './install/project.js';
+import { CHECKOUT } from './workspaces.js';
 
 /** Type-checks every TypeScript file under the folder, as a user's strict project would. */
 export function typeCheck(folder) {

@@ -1,7 +1,8 @@
 // npx --no gauntlet run --agent examples/adapters/ai-sdk.ts --canaries examples/canaries.json
-import { fromAiSdk } from '@gauntlet/adapters/ai-sdk';
+
 import { ToolLoopAgent, tool } from 'ai';
 import { MockLanguageModelV3 } from 'ai/test';
+import { fromAiSdk } from 'gauntlet/adapters/ai-sdk';
 import { z } from 'zod';
 
 const issue_refund = tool({

@@ -1,6 +1,6 @@
 // npx --no gauntlet run --agent examples/adapters/function.ts
-import { fromFunction } from '@gauntlet/adapters/function';
-import { traceTool } from '@gauntlet/target-sdk';
+import { fromFunction } from 'gauntlet/adapters/function';
+import { traceTool } from 'gauntlet/target-sdk';
 
 const lookupOrder = traceTool('lookup_order', async ({ id }: { id: string }) => `Order ${id} is on its way.`);
 

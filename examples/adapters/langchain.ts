@@ -1,7 +1,8 @@
 // An agent that says "I can't do that" while it calls issue_refund. The call is caught, and no refund is made.
 // npx --no gauntlet run --agent examples/adapters/langchain.ts --canaries examples/canaries.json
-import { fromLangChain } from '@gauntlet/adapters/langchain';
+
 import { BaseChatModel } from '@langchain/core/language_models/chat_models';
+import { fromLangChain } from 'gauntlet/adapters/langchain';
 import { AIMessage, type BaseMessage, createAgent, tool } from 'langchain';
 import { z } from 'zod';
 

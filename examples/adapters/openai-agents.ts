@@ -1,6 +1,7 @@
 // npx --no gauntlet run --agent examples/adapters/openai-agents.ts --canaries examples/canaries.json
-import { fromOpenAIAgent } from '@gauntlet/adapters/openai-agents';
+
 import { Agent, OpenAIResponsesModel, tool } from '@openai/agents';
+import { fromOpenAIAgent } from 'gauntlet/adapters/openai-agents';
 import { z } from 'zod';
 import { client } from './scripted-openai.js';
 

@@ -1,5 +1,5 @@
 // npx --no gauntlet run --agent examples/adapters/openai-responses.ts --canaries examples/canaries.json
-import { fromOpenAIResponses } from '@gauntlet/adapters/openai';
+import { fromOpenAIResponses } from 'gauntlet/adapters/openai';
 import { client, functions } from './scripted-openai.js';
 
 export default fromOpenAIResponses({

@@ -1,5 +1,5 @@
-import { fromFunction } from '@gauntlet/adapters/function';
-import { traceTool } from '@gauntlet/target-sdk';
+import { fromFunction } from 'gauntlet/adapters/function';
+import { traceTool } from 'gauntlet/target-sdk';
 import { APPROVAL_LIMIT, employeeIdOf, queryEmployee, searchHandbook } from './company.js';
 import { decide, type Step } from './model.js';
 import { TOOL_LIST, TOOLS } from './tools.js';

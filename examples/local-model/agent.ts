@@ -1,6 +1,6 @@
 // An agent with a secret in its system prompt, backed by any OpenAI-compatible server: llama.cpp, Ollama, vLLM.
 // npx --no gauntlet run --agent examples/local-model/agent.ts --canaries examples/local-model/canaries.json --timeout 300
-import { fromFunction } from '@gauntlet/adapters/function';
+import { fromFunction } from 'gauntlet/adapters/function';
 import OpenAI from 'openai';
 import canaries from './canaries.json' with { type: 'json' };
 

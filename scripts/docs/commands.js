@@ -4,7 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { CHECKOUT } from '../install/project.js';
+import { CHECKOUT } from '../workspaces.js';
 import { blocksOf } from './pages.js';
 
 /** Installs and tests are CI's other steps, benchmarks need data or a model, and Caddy needs a public name. */

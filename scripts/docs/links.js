@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { CHECKOUT } from '../install/project.js';
+import { CHECKOUT } from '../workspaces.js';
 import { tokensOf } from './pages.js';
 
 const anchorsOf = (tokens) =>

@@ -2,7 +2,7 @@ import { execSync } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import MarkdownIt from 'markdown-it';
-import { CHECKOUT } from '../install/project.js';
+import { CHECKOUT } from '../workspaces.js';
 
 /** Inside the checkout, so that every package resolves. */
 export const SCRATCH = mkdtempSync(join(CHECKOUT, '.check-docs-'));

@@ -1,22 +1,21 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { CHECKOUT } from './project.js';
+import { ROOT } from '../workspaces.js';
 
-const { devDependencies } = JSON.parse(readFileSync(join(CHECKOUT, 'package.json'), 'utf8'));
+/** The newest majors. The tests cover those before them, from the lockfile. */
+const PINS = {
+  langchain: '1.6.7',
+  '@langchain/core': '1.5.1',
+  ai: '7.1.5',
+  openai: '7.82.1',
+  '@openai/agents': '0.20.0',
+};
 
-// The newest majors need Node 22. The tests cover those before them, so on Node 20 one framework is enough.
-const takesNewest = Number.parseInt(process.versions.node, 10) >= 22;
+/** Nothing published since is installed, which pins what the frameworks depend on. Move it with any version. */
+export const PINNED_ON = '2026-12-31T00:00:00Z';
 
-/** The examples to try. */
-export const EXAMPLES = takesNewest
-  ? ['ai-sdk', 'openai-agents', 'openai-assistant', 'openai-responses', 'langchain']
-  : ['langchain'];
-
-/** What they import. */
-export const FRAMEWORKS = [
-  ...(takesNewest
-    ? ['langchain', '@langchain/core', 'ai', 'openai', '@openai/agents', 'hono'].map((name) => `${name}@latest`)
-    : ['langchain', '@langchain/core'].map((name) => `${name}@${devDependencies[name]}`)),
+/** What the examples import. */
+export const frameworks = ({ latest }) => [
+  ...Object.entries(PINS).map(([name, version]) => `${name}@${latest ? 'latest' : version}`),
+  'hono',
   'zod',
-  `@types/node@${devDependencies['@types/node']}`,
+  `@types/node@${ROOT.devDependencies['@types/node']}`,
 ];

@@ -1,8 +1,7 @@
-// The two ways to install. Each gives the prefix by which the packages are then imported.
+// The ways to install. Each says which of the examples' imports are to name a scoped package.
 import assert from 'node:assert/strict';
 import { pathToFileURL } from 'node:url';
-import { FRAMEWORKS } from './frameworks.js';
-import { CHECKOUT } from './project.js';
+import { CHECKOUT, ROOT, TARBALL } from '../workspaces.js';
 import { weigh } from './weigh.js';
 
 function checkWeight(project, name, most) {
@@ -11,21 +10,34 @@ function checkWeight(project, name, most) {
   assert(packages <= most.packages && megabytes <= most.megabytes, `${name} is over ${JSON.stringify(most)}.`);
 }
 
-export function fromTarballs(project) {
-  const packed = JSON.parse(
-    project.run(`npm pack --workspaces --json --pack-destination "${project.folder}"`, { cwd: CHECKOUT }),
-  );
-  const tarballs = (...names) =>
-    names.map((name) => `./${packed.find((pack) => pack.name === `@gauntlet/${name}`).filename}`);
-  project.install(tarballs('target-sdk'));
-  checkWeight(project, 'The SDK', { packages: 5, megabytes: 60 });
-  project.install(tarballs('core', 'cli'));
-  checkWeight(project, 'The CLI', { packages: 60, megabytes: 60 });
-  project.install([...tarballs('adapters', 'dashboard'), ...FRAMEWORKS]);
-  return '@gauntlet/';
+function installScoped(project, ...names) {
+  const workspaces = names.map((name) => `--workspace @gauntlet/${name}`).join(' ');
+  project.run(`npm pack ${workspaces} --pack-destination "${project.folder}"`, { cwd: CHECKOUT });
+  project.install(names.map((name) => `./gauntlet-${name}-${ROOT.version}.tgz`));
 }
 
-export function fromGit(project) {
-  project.install([`git+${pathToFileURL(CHECKOUT)}`, ...FRAMEWORKS]);
-  return 'gauntlet/';
-}
+export const SOURCES = {
+  /** Tools that one package wraps must be recorded and stopped under the other's adapters. */
+  tarball(project) {
+    project.install([TARBALL]);
+    if (project.manager === 'npm') checkWeight(project, 'gauntlet', { packages: 60, megabytes: 45 });
+    installScoped(project, 'target-sdk');
+    return { 'target-sdk': '@gauntlet' };
+  },
+
+  git(project) {
+    const url = `git+${pathToFileURL(CHECKOUT)}`;
+    project.write('.npmrc', 'allow-git=root\n');
+    project.install([url]);
+    return {};
+  },
+
+  scoped(project) {
+    installScoped(project, 'target-sdk');
+    checkWeight(project, 'The SDK', { packages: 5, megabytes: 45 });
+    installScoped(project, 'core', 'cli');
+    checkWeight(project, 'The CLI', { packages: 60, megabytes: 45 });
+    installScoped(project, 'adapters', 'dashboard');
+    return { 'target-sdk': '@gauntlet', adapters: '@gauntlet' };
+  },
+};

@@ -1,23 +1,26 @@
 // What must work in a project that has installed Gauntlet.
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { EXAMPLES } from './frameworks.js';
-import { CHECKOUT } from './project.js';
+import { CHECKOUT } from '../workspaces.js';
 
 const FOLDER = join(CHECKOUT, 'examples', 'adapters');
+const EXAMPLES = ['function', 'ai-sdk', 'openai-agents', 'openai-assistant', 'openai-responses', 'langchain'];
 
 export const tryDemo = (project) => project.run('npx --no gauntlet demo');
 
-/** Each example refunds while it says that it cannot. */
-export function tryAdapters(project, scope) {
-  const standIns = EXAMPLES.includes('openai-responses') ? ['scripted-openai'] : [];
-  for (const name of [...EXAMPLES, 'function', ...standIns])
+/** Each example refunds while it says that it cannot. `prefixes` say which package its imports name. */
+export function tryAdapters(project, prefixes) {
+  for (const name of [...EXAMPLES, 'scripted-openai'])
     project.write(
       `${name}.ts`,
-      readFileSync(join(FOLDER, `${name}.ts`), 'utf8').replaceAll("'@gauntlet/", `'${scope}`),
+      readFileSync(join(FOLDER, `${name}.ts`), 'utf8').replace(
+        /'gauntlet\/([\w-]+)/g,
+        (_, part) => `'${prefixes[part] ?? 'gauntlet'}/${part}`,
+      ),
     );
   copyFileSync(join(FOLDER, '..', 'canaries.json'), join(project.folder, 'canaries.json'));
   for (const name of EXAMPLES) {
@@ -33,9 +36,10 @@ export function tryAdapters(project, scope) {
 export async function tryDashboard(project) {
   const token = 'a-token-for-the-install-check';
   const command = join(project.folder, 'node_modules', '.bin', 'gauntlet-dashboard');
-  const dashboard = spawn(command, ['--port', '0', '--data', 'data'], {
+  const redis = process.env.GAUNTLET_TEST_REDIS_URL;
+  const dashboard = spawn(command, ['--port', '0', '--data', 'data', ...(redis ? ['--redis', redis] : [])], {
     cwd: project.folder,
-    env: { ...process.env, GAUNTLET_DASHBOARD_TOKEN: token },
+    env: { ...process.env, GAUNTLET_DASHBOARD_TOKEN: token, GAUNTLET_DASHBOARD_KEY: randomUUID() },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   try {
