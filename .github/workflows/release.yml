@@ -1,22 +1,22 @@
 # With changesets on main, this opens a pull request that versions the packages. Merging that one publishes them.
+# npm trusts this file by its name, so there is no token. docs/architecture.md has the set-up.
 name: Release
 
 on:
-  workflow_run:
-    workflows: [CI]
+  push:
     branches: [main]
-    types: [completed]
-
-concurrency: release
 
 permissions: {}
 
 jobs:
+  ci:
+    uses: ./.github/workflows/ci.yml
+    permissions:
+      contents: read
+
   release:
-    if: >-
-      github.event.workflow_run.conclusion == 'success' &&
-      github.event.workflow_run.event == 'push' &&
-      github.event.workflow_run.head_sha == github.sha
+    needs: ci
+    concurrency: release
     runs-on: ubuntu-latest
     timeout-minutes: 15
     permissions:
@@ -27,17 +27,19 @@ jobs:
       TURBO_TELEMETRY_DISABLED: "1"
     steps:
       - uses: actions/checkout@v5
+      # Trusted publishing needs npm 11.5.1 or later, which Node 24 brings.
       - uses: actions/setup-node@v5
         with:
           node-version: 24
+          package-manager-cache: false
       - run: npm ci
       # npm accepts provenance only from the repository that the package names.
-      - run: npm pkg set --workspaces repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
+      - run: >-
+          npm pkg set --workspaces --include-workspace-root
+          repository.type=git "repository.url=git+$GITHUB_SERVER_URL/$GITHUB_REPOSITORY.git"
       - uses: changesets/action@v1
         with:
           version: npm run release:version
           publish: npm run release
         env:
           GITHUB_TOKEN: ${{ github.token }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-          NPM_CONFIG_PROVENANCE: "true"

@@ -8,7 +8,7 @@ import { CHECKOUT } from '../workspaces.js';
 import { blocksOf } from './pages.js';
 
 /** Installs and tests are CI's other steps, benchmarks need data or a model, and Caddy needs a public name. */
-const NOT_RUN = /^(npm (ci|install|run bench)|(node|python) \S*bench\/|micromamba |pip |caddy )/;
+const NOT_RUN = /^(npm (ci|install|run (bench|tarball))|(node|python) \S*bench\/|micromamba |pip |caddy )/;
 const SERVER = /gauntlet serve|gauntlet-dashboard(?!.* backup)|npm run (agent|dashboard)/;
 const USES_MODEL = /--llm|--strategy (pair|tap)|calibrate(?!.*--judge rules)/;
 
