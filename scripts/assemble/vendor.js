@@ -8,7 +8,7 @@ import { CHECKOUT } from '../workspaces.js';
  * The libraries that `gauntlet` carries and does not depend on. BullMQ brings an install script, over which pnpm
  * fails an install, and the others bring megabytes that never load. None may be part of a public type.
  */
-export const VENDORED = ['bullmq', 'ioredis', 'csv-parse/sync', 'tough-cookie'];
+export const VENDORED = ['bullmq', 'ioredis', 'csv-parse/sync', 'protobufjs', 'tough-cookie'];
 
 /** `export *` would lose the names of a CommonJS library, so they are spelt out. */
 const entries = {
@@ -19,9 +19,7 @@ const entries = {
       namespace: 'vendor',
     }));
     build.onLoad({ filter: /./, namespace: 'vendor' }, async ({ path }) => {
-      const names = Object.keys(await import(path)).filter(
-        (name) => !/^(default|__esModule|module\.exports)$/.test(name),
-      );
+      const names = Object.keys(await import(path)).filter((name) => !/^(__esModule|module\.exports)$/.test(name));
       return { contents: `export { ${names} } from '${path}';`, resolveDir: CHECKOUT };
     });
   },
@@ -35,6 +33,7 @@ export async function vendor(outdir) {
     outdir,
     bundle: true,
     splitting: true,
+    minifyWhitespace: true,
     format: 'esm',
     platform: 'node',
     // Optional to BullMQ: a native speed-up, and backends that the dashboard does not use.
