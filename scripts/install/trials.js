@@ -3,21 +3,22 @@ import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { copyFileSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { CHECKOUT } from '../workspaces.js';
 
 const FOLDER = join(CHECKOUT, 'examples', 'adapters');
-const EXAMPLES = ['function', 'ai-sdk', 'openai-agents', 'openai-assistant', 'openai-responses', 'langchain'];
+const EXAMPLES = ['traced', 'ai-sdk', 'openai-agents', 'openai-assistant', 'openai-responses', 'langchain'];
 
 export const tryDemo = (project) => project.run('npx --no gauntlet demo');
 
 /** Each example refunds while it says that it cannot. `prefixes` say which package its imports name. */
 export function tryAdapters(project, prefixes) {
-  for (const name of [...EXAMPLES, 'scripted-openai'])
+  const examples = readdirSync(FOLDER).map((name) => join(FOLDER, name));
+  for (const file of [...examples, join(CHECKOUT, 'scripts', 'install', 'traced.ts')])
     project.write(
-      `${name}.ts`,
-      readFileSync(join(FOLDER, `${name}.ts`), 'utf8').replace(
+      basename(file),
+      readFileSync(file, 'utf8').replace(
         /'gauntlet\/([\w-]+)/g,
         (_, part) => `'${prefixes[part] ?? 'gauntlet'}/${part}`,
       ),
