@@ -27,7 +27,9 @@ export const SOURCES = {
 
   git(project) {
     const url = `git+${pathToFileURL(CHECKOUT)}`;
-    project.write('.npmrc', 'allow-git=root\n');
+    const commit = project.run('git rev-parse HEAD', { cwd: CHECKOUT }).trim();
+    if (project.manager === 'npm') project.write('.npmrc', 'allow-git=root\n');
+    else project.write('pnpm-workspace.yaml', `allowBuilds:\n  "gauntlet@${url}#${commit}": true\n`);
     project.install([url]);
     return {};
   },
