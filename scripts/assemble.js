@@ -19,13 +19,13 @@ const FILE_OF_SPECIFIER = new Map([
 
 const SPECIFIER = new RegExp(`(?<=(?:from |import |\\()['"])(?:@gauntlet/[\\w/-]+|${VENDORED.join('|')})(?=['"])`, 'g');
 
-function copy({ folder, name, manifest: { files, version, type, imports } }) {
+function copy({ folder, name, manifest: { files, version, type } }) {
   for (const entry of files.filter((entry) => !entry.startsWith('!')))
     cpSync(join(folder, entry), join(DIST, name, entry), {
       recursive: true,
       filter: (path) => !path.endsWith('.tsbuildinfo'),
     });
-  writeFileSync(join(DIST, name, 'package.json'), JSON.stringify({ version, type, imports }));
+  writeFileSync(join(DIST, name, 'package.json'), JSON.stringify({ version, type }));
 }
 
 function importByPath(file) {
