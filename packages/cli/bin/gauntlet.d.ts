@@ -1,0 +1,2 @@
+// Importing this runs the command.
+export {};
