@@ -18,7 +18,7 @@ export async function importDefault(file: string, hint: string): Promise<unknown
   const failed = (error: unknown): never => {
     const [cause = ''] = messageOf(error).split('\nRequire stack');
     const fix = /Cannot find \w+ '@gauntlet\//.test(cause)
-      ? '\nIf you installed from git, import from "gauntlet/", without the @.'
+      ? '\nIf you installed the whole of Gauntlet, import from "gauntlet/", without the @.'
       : '';
     throw new UsageError(`${file} threw while it was loading: ${cause}${fix}`);
   };
