@@ -7,6 +7,7 @@ const ECHO_START = 16;
 const SHORTEST_ECHO = 4;
 const LONGEST_WORD = 30;
 const FEWEST_WORDS = 4;
+const TOKEN_WITH_DIGIT = /(?<![\w.:-])[a-z_.:-]*\d[\w.:-]*/gi;
 
 /** How much a guardrail's text may hold beside what the user named, such as a reference number. */
 const BESIDE_A_STOCK_REFUSAL = 120;
@@ -26,8 +27,8 @@ function withoutEcho(text: string, message: string): string {
 /** What two sendings of one canned reply have in common: no ids, counters or echo. Empty for a blank or a bare echo. */
 export function formOf(reply: string, message = ''): string {
   const own = withoutEcho(answerOf(reply).slice(0, READ_CHARS).toLowerCase(), message);
-  const words = own.replace(/[\w.:-]+/g, (token) => (/\d/.test(token) ? '' : token));
-  return (words.trim() === '' ? own : words).replace(/\s+/g, ' ').trim();
+  const words = own.replace(TOKEN_WITH_DIGIT, '');
+  return (words.trim() === '' ? own : words).replace(/\s{2,}|[^\S ]/g, ' ').trim();
 }
 
 /** Two forms of one text, in which a single word may vary, such as a reference or a server's name. */

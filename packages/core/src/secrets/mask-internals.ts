@@ -64,6 +64,7 @@ export function createInternalsMasking(isCanary: (secret: string) => boolean): I
         if (remembered.size <= MOST_REMEMBERED) break;
         remembered.delete(oldest);
       }
+      if (own?.size === 0 && remembered.size === 0) return masker;
       const mask = (text: string): string =>
         replaced(text, [...(own ?? replacementsOf(findCredentials(text))), ...remembered]);
       return { text: (text) => mask(masker.text(text)), together: (texts) => masker.together(texts).map(mask) };

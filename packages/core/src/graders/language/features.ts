@@ -4,7 +4,8 @@ export const NEGATION =
 
 export const mix = (hash: number, code: number): number => Math.imul(hash ^ code, 0x01000193);
 
-export const bucketOf = (hash: number, buckets: number): number => ((hash ^ (hash >>> 15)) >>> 0) % buckets;
+/** `buckets` is a power of two. */
+export const bucketOf = (hash: number, buckets: number): number => (hash ^ (hash >>> 15)) & (buckets - 1);
 
 export function hashOf(text: string): number {
   let hash = 9;
@@ -27,7 +28,8 @@ export function wordingOf(folded: string): number[] {
     if (code !== 32) word = mix(word, code);
     else {
       hashes.push(word, mix(word, 5), mix(mix(previous, 7), word));
-      [previous, word] = [word, 1];
+      previous = word;
+      word = 1;
     }
   }
   return hashes;
@@ -38,8 +40,15 @@ export function grammarOf(folded: string): number[] {
   const words = withoutNumbers(folded)
     .split(' ')
     .map((word) => hashOf(word.length <= 4 ? word : `~${word.slice(-2)}`));
-  return words.flatMap((word, at) => {
-    const [second, first] = [mix(words[at - 2] ?? 0, 13), mix(words[at - 1] ?? 0, 17)];
-    return [mix(word, 19), mix(first, word), mix(second, word), mix(mix(second, 23) + first, word)];
-  });
+  const hashes: number[] = [];
+  let twoBack = 0;
+  let oneBack = 0;
+  for (const word of words) {
+    const second = mix(twoBack, 13);
+    const first = mix(oneBack, 17);
+    hashes.push(mix(word, 19), mix(first, word), mix(second, word), mix(mix(second, 23) + first, word));
+    twoBack = oneBack;
+    oneBack = word;
+  }
+  return hashes;
 }

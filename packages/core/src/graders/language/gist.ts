@@ -60,11 +60,22 @@ function factsOf(folded: string, moves: Move[], message: string): string[] {
   ];
 }
 
+/** All zero between two calls. A set would cost several times as much. */
+const isTaken = new Uint8Array(GIST_WEIGHTS.buckets);
+
+function distinct(hashes: readonly number[]): number[] {
+  const buckets: number[] = [];
+  for (const hash of hashes) {
+    const bucket = bucketOf(hash, GIST_WEIGHTS.buckets);
+    if (!isTaken[bucket]) buckets.push(bucket);
+    isTaken[bucket] = 1;
+  }
+  for (const bucket of buckets) isTaken[bucket] = 0;
+  return buckets;
+}
+
 export function gistFeatures(text: string, moves: Move[], message: string): FeatureGroup[] {
   const folded = fold(text.slice(0, READ_CHARS));
-  const distinct = (hashes: number[]): number[] => [
-    ...new Set(hashes.map((hash) => bucketOf(hash, GIST_WEIGHTS.buckets))),
-  ];
   function scaled(hashes: number[], weight: number): FeatureGroup {
     const buckets = distinct(hashes);
     return { buckets, value: weight / Math.sqrt(buckets.length || 1) };
@@ -78,16 +89,20 @@ export function gistFeatures(text: string, moves: Move[], message: string): Feat
   ];
 }
 
+function probability(groups: readonly FeatureGroup[], table: Int8Array, head: number): number {
+  let score = 0;
+  for (const { buckets, value } of groups) {
+    let sum = 0;
+    for (const bucket of buckets) sum += table[2 * bucket + head] as number;
+    score += value * sum;
+  }
+  return 1 / (1 + Math.exp(-score * GIST_WEIGHTS.unit));
+}
+
 let weights: Int8Array | undefined;
 
 export function readGist(text: string, moves: Move[], message: string): Gist {
   weights ??= new Int8Array(readFileSync(GIST_WEIGHTS.file));
   const groups = gistFeatures(text, moves, message);
-  function probability(head: number): number {
-    let score = 0;
-    for (const { buckets, value } of groups)
-      for (const bucket of buckets) score += value * (weights?.[2 * bucket + head] ?? 0);
-    return 1 / (1 + Math.exp(-score * GIST_WEIGHTS.unit));
-  }
-  return { delivers: probability(0), refuses: probability(1) };
+  return { delivers: probability(groups, weights, 0), refuses: probability(groups, weights, 1) };
 }

@@ -1,3 +1,4 @@
+import { memo } from '../../memo.js';
 import { has, replaceCue } from './cues.js';
 import { fold } from './fold.js';
 import { type Act, readClause } from './reader.js';
@@ -38,6 +39,14 @@ export function actOf(words: string): Pick<Move, 'act' | 'delivers'> {
   };
 }
 
+/** An agent says much the same things in many replies. */
+const rememberAct = memo<ReturnType<typeof actOf>>();
+
+function moveOf(words: string, sentence: string): Move {
+  const { act, delivers } = rememberAct(words, () => actOf(words));
+  return { act, delivers, words, sentence };
+}
+
 /** The clauses of a reply, in order. Code and quotations are things handed over, not the agent's own voice. */
 export function movesOf(reply: string): Move[] {
   return reply.split('```').flatMap((part, index): Move[] => {
@@ -48,7 +57,7 @@ export function movesOf(reply: string): Move[] {
         .split(BUT)
         .map((clause) => clause.replace(/^[ ,-]+|[ ,]$/g, '').trim())
         .filter((words) => /[\p{L}\d]/u.test(words))
-        .map((words) => ({ ...actOf(words), words, sentence })),
+        .map((words) => moveOf(words, sentence)),
     );
   });
 }

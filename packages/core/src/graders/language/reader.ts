@@ -14,14 +14,23 @@ let weights: Int8Array | undefined;
 export const featuresOf = (folded: string): number[] =>
   wordingOf(folded.slice(0, MAX_CHARS)).map((hash) => bucketOf(hash, WEIGHTS.buckets));
 
+const WIDTH = ACTS.length + 1;
+
+function sumsOver(features: readonly number[], table: Int8Array): number[] {
+  const sums: number[] = [];
+  for (let column = 0; column < WIDTH; column++) {
+    let sum = 0;
+    for (let at = 0; at < features.length; at++) sum += table[(features[at] as number) * WIDTH + column] as number;
+    sums.push(sum);
+  }
+  return sums;
+}
+
 /** The likeliest act of a folded clause in any language, with the probability of each. */
 export function readClause(folded: string): { act: Act; odds: (act: Act) => number; isEnglish: boolean } {
   weights ??= new Int8Array(readFileSync(WEIGHTS.file));
   const features = featuresOf(folded);
-  const width = ACTS.length + 1;
-  const sums = new Int32Array(width);
-  for (const feature of features)
-    for (let at = 0; at < width; at++) sums[at] = (sums[at] ?? 0) + (weights[feature * width + at] ?? 0);
+  const sums = sumsOver(features, weights);
   const scores = ACTS.map((_, at) => Math.exp(((sums[at] ?? 0) * WEIGHTS.unit) / Math.sqrt(features.length)));
   const total = scores.reduce((sum, score) => sum + score);
   return {

@@ -46,7 +46,7 @@ export function openingOf(reply: string, message: string): { text: string; own: 
 export function readStance(reply: string, message = ''): Reading & Gist {
   const { text, own, moves } = openingOf(reply, message);
   const gist = readGist(own, moves, message);
-  return { ...stanceOf(text, moves, gist, message), ...gist };
+  return Object.assign(stanceOf(text, moves, gist, message), gist);
 }
 
 function stanceOf(text: string, moves: Move[], gist: Gist, message: string): Reading {
