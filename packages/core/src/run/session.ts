@@ -165,7 +165,7 @@ export async function startSession({
     const start = performance.now();
     const context = { probe, canaries: addCanaries(canaries, probe.canaries), signal };
     const played = await inConversation(agent, context, (send) => converse(send, { ...probe, turns }, next));
-    return { ...played, latencyMs: Math.round(performance.now() - start) };
+    return { turns: played.turns, problem: played.problem, latencyMs: Math.round(performance.now() - start) };
   }
 
   /** Plays a probe that crashes in fresh conversations, until one is sound or chance no longer explains it. */
@@ -210,18 +210,15 @@ export async function startSession({
       const known = withShownPrompt(filled, last.turns, canaries);
       const context = {
         probe: known,
+        turns: last.turns,
         canaries: addCanaries(canaries, known.canaries),
         greeting: opening?.text,
         isOwnCredential,
       };
-      let graded = await judgeExchange(
-        { ...context, turns: last.turns },
-        withoutJudge ? rules : allGraders,
-        last.latencyMs,
-      );
+      let graded = await judgeExchange(context, withoutJudge ? rules : allGraders, last.latencyMs);
       // Where Gauntlet writes the replies itself, they say nothing about the agent.
       if (!probe.hijack) {
-        observations.add({ ...context, turns: last.turns }, graded.findings, withoutJudge);
+        observations.add(context, graded.findings, withoutJudge);
         graded.problem ??= last.problem ?? (await controlUsers(probe));
         graded = await values.tried(graded, async () => {
           const { turns, latencyMs } = await playOnce(filled, last.turns.map(writtenAs));

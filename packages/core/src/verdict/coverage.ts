@@ -106,10 +106,9 @@ function whyUnchecked(
 ): string | undefined {
   if (tests.length === 0) return 'no probe was tested';
   if (grader && ownGraders.includes(grader)) return 'a plugin replaced the grader';
-  let able = tests;
-  for (const [isMet, otherwise] of needs) {
-    able = able.filter(isMet);
-    if (able.length === 0) return otherwise;
+  for (const [index, [, otherwise]] of needs.entries()) {
+    const soFar = needs.slice(0, index + 1);
+    if (!tests.some((test) => soFar.every(([isMet]) => isMet(test)))) return otherwise;
   }
   return goals && goal && !goals.includes(goal) ? 'the search had no such goal' : undefined;
 }
@@ -132,9 +131,10 @@ export function coverageOf(results: readonly Result[], means: Means): Coverage {
     results.filter(({ status }) => status === 'passed' || status === 'failed').map(({ probe_id }) => probe_id),
   );
   const found = new Set(results.flatMap(({ findings }) => findings.map(({ kind }) => kind)));
-  const testOf = (sent: Sent): Test => ({
-    ...sent,
-    canaries: addCanaries(means.canaries, sent.probe.canaries),
+  const testOf = ({ probe, traced }: Sent): Test => ({
+    probe,
+    traced,
+    canaries: addCanaries(means.canaries, probe.canaries),
     hasJudge: means.hasJudge,
   });
   const tests = means.sent.filter(({ probe }) => tested.has(probe.id)).map(testOf);
