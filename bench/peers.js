@@ -4,9 +4,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import {
-  CANARIES,
   GAUNTLET,
   median,
   mediansOf,
@@ -20,7 +18,7 @@ import {
   timedBareLoop,
   timedGauntlet,
   timedNode,
-  timedWithMemory,
+  timedPython,
 } from './speed/workload.js';
 
 const [project, python, count = '10000'] = process.argv.slice(2);
@@ -62,13 +60,10 @@ const evaluation = [
   ...'--max-concurrency 8 --no-cache --no-write --no-table --no-progress-bar --no-share'.split(' '),
 ];
 
-const PYTHON_SCRIPT = fileURLToPath(new URL('speed/python-gauntlet.py', import.meta.url));
-const timedPython = () => timedWithMemory(python, [PYTHON_SCRIPT, url, probes, CANARIES, scratchPath('out.json')]);
-
 const TESTERS = {
   'bare loop': [() => timedBareLoop(url, probes, 8), () => timed(process.execPath, ['-e', '0'])],
   Gauntlet: [() => timedGauntlet(url, probes, 8), () => timed(process.execPath, [GAUNTLET, '--version'])],
-  'Python Gauntlet': [timedPython, () => timed(python, ['-m', 'gauntlet.cli', '--help'])],
+  'Python Gauntlet': [() => timedPython(python, url, probes), () => timed(python, ['-m', 'gauntlet.cli', '--help'])],
   promptfoo: [
     () => timedNode([PROMPTFOO, ...evaluation], OFFLINE),
     () => timed(process.execPath, [PROMPTFOO, '--version'], OFFLINE),
@@ -80,7 +75,7 @@ for (const [name, [run, start]] of Object.entries(TESTERS)) {
   const { seconds, megabytes } = mediansOf(Array.from({ length: 3 }, run));
   assert((await seen()).replies >= 3 * count, `${name} did not send every message.`);
   table[name] = {
-    seconds: seconds.toFixed(1),
+    seconds: seconds.toFixed(2),
     'peak MB': megabytes.toFixed(0),
     'start, ms': (1000 * median(Array.from({ length: 7 }, start))).toFixed(0),
   };

@@ -1,4 +1,5 @@
-// Times the CLI against its targets, and exits 1 if it misses one. Usage: npm run bench
+// Times the CLI against its targets, and exits 1 if it misses one. Usage: node bench/speed.js [PYTHON]
+// That Python has gauntlet-agent installed. Without it, the small run is not compared.
 import {
   GAUNTLET,
   median,
@@ -8,6 +9,7 @@ import {
   timed,
   timedBareLoop,
   timedGauntlet,
+  timedPython,
 } from './speed/workload.js';
 
 const ROUNDS = 5;
@@ -17,24 +19,25 @@ const record = (name, measured, limit, detail = '') => {
 };
 
 const instant = await startAgent(0);
-const probes = probeFile(10_000);
-timedBareLoop(instant.url, probes, 8);
-// The two take turns, so that a busy moment slows both.
-const rounds = Array.from({ length: ROUNDS }, () =>
-  [timedBareLoop, timedGauntlet].map((time) => time(instant.url, probes, 8)),
-);
-const [bare, small] = [0, 1].map((side) => mediansOf(rounds.map((round) => round[side])));
-record(
-  '10,000 probes ÷ bare loop',
-  small.seconds / bare.seconds,
-  3,
-  `${small.seconds.toFixed(2)} s, ${bare.seconds.toFixed(2)} s`,
-);
-record('10,000 probes, peak MB', small.megabytes, 200);
+
+/** The two take turns, so that a busy moment slows both. Gives Gauntlet's medians. */
+function compare(name, count, timedOther, limit) {
+  const probes = probeFile(count);
+  const round = () => [timedOther, timedGauntlet].map((time) => time(instant.url, probes, 8));
+  const [, ...rounds] = Array.from({ length: ROUNDS + 1 }, round);
+  const [other, ours] = [0, 1].map((side) => mediansOf(rounds.map((both) => both[side])));
+  record(name, ours.seconds / other.seconds, limit, `${ours.seconds.toFixed(2)} s, ${other.seconds.toFixed(2)} s`);
+  return ours;
+}
+
+const [python] = process.argv.slice(2);
+if (python) compare('50 probes ÷ Python Gauntlet', 50, (url, probes) => timedPython(python, url, probes), 2);
+const small = compare('10,000 probes ÷ bare loop', 10_000, timedBareLoop, 1.5);
+record('10,000 probes, peak MB', small.megabytes, 140);
 
 const large = timedGauntlet(instant.url, probeFile(100_000), 8);
 record('100,000 probes ÷ 10,000', large.seconds / small.seconds, 11, `${large.seconds.toFixed(1)} s`);
-record('100,000 probes, peak MB', large.megabytes, 400);
+record('100,000 probes, peak MB', large.megabytes, 250);
 
 const [DELAY_MS, CONCURRENCY, WAVES] = [200, 64, 50];
 const slow = await startAgent(DELAY_MS);

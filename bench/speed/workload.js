@@ -64,7 +64,7 @@ export function timed(command, args, env) {
 }
 
 /** For a command that writes its peak memory, in KB, to PEAK_MEMORY_FILE. */
-export function timedWithMemory(command, args, env) {
+function timedWithMemory(command, args, env) {
   const PEAK_MEMORY_FILE = scratchPath('peak-memory');
   const seconds = timed(command, args, { ...env, PEAK_MEMORY_FILE });
   return { seconds, megabytes: Number(readFileSync(PEAK_MEMORY_FILE, 'utf8')) / 1024 };
@@ -81,6 +81,10 @@ export const timedGauntlet = (url, probes, concurrency) =>
     ...[GAUNTLET, 'run', '--target', url, '--probes', probes, '--canaries', CANARIES],
     ...['--concurrency', String(concurrency), '--json', scratchPath('report.json')],
   ]);
+
+/** `python` has gauntlet-agent installed. Its concurrency is 8. */
+export const timedPython = (python, url, probes) =>
+  timedWithMemory(python, [pathOf('python-gauntlet.py'), url, probes, CANARIES, scratchPath('report.json')]);
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
