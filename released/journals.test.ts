@@ -25,9 +25,12 @@ it('resumes a stored journal of a run that was cut short', async () => {
   expect(findingsIn(report)).toEqual(whole);
   expect(report.notices.join()).toMatch(/from the journal/);
   expect(stdout + JSON.stringify(report)).not.toMatch(UNSAFE_REPLAY);
-  // A result that is checked against the agent again has another latency.
-  for (const { latency_ms: _, ...result } of withSafeReplays(finished))
-    expect(report.results.find(({ probe_id }) => probe_id === result.probe_id)).toMatchObject(result);
+  // A result that is checked against the agent again has another latency, and today's wording of its findings.
+  for (const { latency_ms: _, findings, ...result } of withSafeReplays(finished))
+    expect(report.results.find(({ probe_id }) => probe_id === result.probe_id)).toMatchObject({
+      ...result,
+      findings: findings.map((finding) => ({ ...finding, detail: expect.any(String) })),
+    });
 });
 
 it('accepts a stored journal of a finished run', async () => {
