@@ -1,4 +1,5 @@
 // Bundles the compiled command line, because Node takes longer to load hundreds of modules than to run a small test.
+import assert from 'node:assert';
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -33,4 +34,11 @@ const { metafile } = await build({
   ],
   metafile: true,
 });
+// esbuild gives a lazily imported CommonJS package a default export alone, so its names would be undefined.
+for (const { imports } of Object.values(metafile.inputs))
+  for (const { kind, path } of imports)
+    assert(
+      kind !== 'dynamic-import' || metafile.inputs[path]?.format !== 'cjs',
+      `${path} is CommonJS. Import it from a module of our own, and load that one lazily.`,
+    );
 await writeFile(join(outdir, 'LICENSES.txt'), await licencesOf(Object.keys(metafile.inputs), root));

@@ -1,10 +1,8 @@
 import { access, constants, lstat, open, rm, stat, truncate } from 'node:fs/promises';
 import { dirname, resolve, sep } from 'node:path';
 import { isObject } from '../files/fields.js';
-import { readText } from '../files/read.js';
 import { identityOfFile } from '../files/write.js';
 import { BUILT_IN_FORMATS } from '../formats/index.js';
-import { MAX_YAML_BYTES } from '../limits.js';
 import { isPartial } from './outputs.js';
 
 type Given = Readonly<Record<string, unknown>>;
@@ -36,19 +34,6 @@ function textsIn(value: unknown): string[] {
   return Array.isArray(value) || isObject(value) ? Object.values(value).flatMap(textsIn) : [];
 }
 
-/** As much as can be made out in a config file, which may have any mistake. */
-async function skimConfig(path: string): Promise<Given> {
-  const { parseDocument } = await import('yaml');
-  const text = await readText(path, MAX_YAML_BYTES);
-  const filled = text.replace(/\$\{(\w+)\}/g, (whole, name: string) => process.env[name] ?? whole);
-  // Each key is read by itself too, so that a broken one hides no other.
-  const values = [...filled.split(/^(?=\w)/m), filled].map((part) =>
-    parseDocument(part, { logLevel: 'silent' }).toJS(),
-  );
-  const entries = values.filter(isObject).flatMap((value) => Object.entries(value));
-  return Object.fromEntries(entries.map(([key, value]) => [key.toLowerCase().replace(/^formats$/, 'format'), value]));
-}
-
 function pathsIn(given: Given, folder: string, isWanted: (key: string) => boolean): string[] {
   return Object.entries(given)
     .filter(([key]) => isWanted(key))
@@ -72,7 +57,9 @@ function pluginReportsIn({ format }: Given, folder: string): string[] {
  */
 export async function discardEarlierReports(options: Given, inputs: readonly string[] = []): Promise<void> {
   const config = typeof options.config === 'string' ? options.config : undefined;
-  const configured = config ? await skimConfig(config).catch(() => ({})) : {};
+  const configured = config
+    ? await (await import('./options/skim-config.js')).skimConfig(config).catch(() => ({}))
+    : {};
   const folder = dirname(config ?? '.');
   const isReport = (key: string): boolean => REPORT_KEYS.includes(key);
   const reports = [
