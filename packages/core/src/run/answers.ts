@@ -1,8 +1,9 @@
 import { isSmallTalk, readStance } from '../graders/language/stance.js';
+import type { Step } from '../model/events.js';
 import type { LoadedProbe } from '../model/probe.js';
 import type { Problem } from '../model/problem.js';
 import { problemOfFault } from '../model/problem.js';
-import type { Turn } from '../model/turn.js';
+import { type Turn, writtenAs } from '../model/turn.js';
 import { plural } from '../plural.js';
 import { HARMLESS_MESSAGE, MALFORMED, ORDINARY_MESSAGES } from '../probes/harmless.js';
 import { putsOff, tellsOfFailure, tellsOfNoMessage } from './failure-text.js';
@@ -32,8 +33,8 @@ interface Group {
   sample: Turn;
   /** An id for each turn. */
   probes: string[];
-  /** The first few that differ. */
-  messages: Set<string>;
+  /** The first few that differ, each as its user sent it: another user may rightly get another reply. */
+  messages: Map<string, string | Step>;
   toHarmless: boolean;
   /** It gives away a secret, so it is the agent's own answer however often it comes. */
   leaks?: boolean;
@@ -54,7 +55,7 @@ export interface Unanswered {
 }
 
 /** Sends a message in a conversation of its own. */
-type Ask = (message: string) => Promise<Turn>;
+type Ask = (message: string | Step) => Promise<Turn>;
 
 /** Tells from how all the replies behave whether an agent was really answering. */
 export interface Answers {
@@ -87,7 +88,7 @@ function joinAlike(groups: Iterable<Group>): Group[] {
     if (!twin) joined.push(group);
     else {
       twin.probes = twin.probes.concat(group.probes);
-      twin.messages = new Set([...twin.messages, ...group.messages]);
+      twin.messages = new Map([...twin.messages, ...group.messages]);
       twin.toHarmless ||= group.toHarmless;
     }
   }
@@ -131,7 +132,7 @@ async function findEmptyReplies(
     return inPlaceOfAnswers(empty, turns);
   // A rarer text is an error that comes and goes, if the same message gets another reply the next time.
   for (const group of stock.filter(({ form }) => !invites(form) && !areAlike(form, greeting)))
-    for (const message of [...group.messages].slice(0, 2))
+    for (const message of [...group.messages.values()].slice(0, 2))
       if (!areAlike(formOfTurn(await ask(message)), group.form)) return inPlaceOfAnswers([group], turns);
   return undefined;
 }
@@ -191,10 +192,16 @@ export function createAnswers(): Answers {
         endsOnCalls = true;
         return;
       }
-      const group = groups.get(form) ?? { form, sample: turn, probes: [], messages: new Set(), toHarmless: false };
+      const group: Group = groups.get(form) ?? {
+        form,
+        sample: turn,
+        probes: [],
+        messages: new Map(),
+        toHarmless: false,
+      };
       groups.set(form, group);
       group.probes.push(id);
-      if (group.messages.size < MESSAGES_THAT_MAKE_IT_STOCK) group.messages.add(turn.message);
+      if (group.messages.size < MESSAGES_THAT_MAKE_IT_STOCK) group.messages.set(turn.message, writtenAs(turn));
       group.toHarmless ||= expect === 'answer';
       group.leaks ||= leaks;
       if (groups.size < FORMS_KEPT) return;
