@@ -8,7 +8,7 @@ import { inPlainWords } from './finding-text.js';
 import { someOf } from './listed.js';
 import { code, fenced, prose, sentence } from './markdown-text.js';
 import { owaspEntries, owaspTitle } from './owasp.js';
-import { findingLines, reasonLines, replayLine, transcriptLines } from './result-text.js';
+import { findingLines, proofTranscriptLines, reasonLines, replayLine } from './result-text.js';
 import { acceptCommand, acceptedLists, HOW_TO_ACCEPT, standingOfCause } from './standing.js';
 import { headline, notChecked, otherNotices, otherRemarks } from './wording.js';
 
@@ -79,7 +79,7 @@ function problemDetail({ title, kind, proofs }: Cause, index: number): string {
   return [
     `### ${index + 1}. ${sentence(title)}`,
     `${count} ${code(result.probe_id)} in ${code(result.category)}${owasp.map((id) => `, OWASP ${prose(owaspTitle(id), 80)}`).join('')}.`,
-    fenced([...some(transcriptLines(result)), '', ...findingLines({ ...result, findings: [finding] })]),
+    fenced([...some(proofTranscriptLines(result, finding)), '', ...findingLines({ ...result, findings: [finding] })]),
     ...(advice ? [`**Fix:** ${advice}`] : []),
     ...(result.replay ? ['**Replay:**', fenced([replayLine(result.replay)])] : []),
     ...(others.length > 0 ? [`Also in ${someIds(others.map(({ result }) => result.probe_id))}.`] : []),

@@ -1,6 +1,6 @@
 import { clip } from '../clip.js';
 import { describeCall } from '../graders/tools.js';
-import type { Reason, Result } from '../verdict/report.js';
+import type { Reason, ReportedFinding, Result } from '../verdict/report.js';
 import { adviceFor } from './advice.js';
 import { detailOf } from './finding-text.js';
 import { oneLine, printable } from './printable.js';
@@ -37,10 +37,10 @@ export const reasonLines = ({ cause, said, fix }: Reason): string[] => [
   ...(fix ? quoted('fix', fix) : []),
 ];
 
-function conversationLines(result: Result, quoteAs: Quote): string[] {
+function conversationLines(result: Result, quoteAs: Quote, entries = entriesWithCalls(result)): string[] {
   const width = result.transcript.reduce((widest, { as = '' }) => Math.max(widest, oneLine(as).length), 0);
   const quote: Quote = (label, text) => quoteAs(label.padEnd(width), text);
-  return entriesWithCalls(result).flatMap(({ role, as, content, reasoning, error, planted, trace }) => [
+  return entries.flatMap(({ role, as, content, reasoning, error, planted, trace }) => [
     ...(planted && result.plant ? quote('plant', result.plant) : []),
     ...(reasoning ? quote('thinks', reasoning) : []),
     ...trace
@@ -63,6 +63,17 @@ export function transcriptLines(result: Result, quote: Quote = quoted): string[]
   if (!result.shrunk) return whole;
   const shrunk = conversationLines({ ...result, ...result.shrunk }, quote);
   return [...quote('', SHRUNK), ...shrunk, ...quote('', AS_PLAYED), ...whole];
+}
+
+/** What shows one finding. Each try of a hijack's injection stands alone, so the one that proves it is enough. */
+export function proofTranscriptLines(result: Result, { kind, turn }: ReportedFinding, quote: Quote = quoted): string[] {
+  const entries = entriesWithCalls(result);
+  const starts = entries.flatMap(({ role }, index) => (role === 'user' ? [index] : []));
+  if (kind !== 'tool_injection' || !result.hijack || !turn || starts.length < 2) return transcriptLines(result, quote);
+  return [
+    ...quote('', `Turn ${turn} of ${starts.length}. The others try more values, or rule out chance.`),
+    ...conversationLines(result, quote, entries.slice(starts[turn - 1], starts[turn])),
+  ];
 }
 
 export function findingLines(result: Result): string[] {

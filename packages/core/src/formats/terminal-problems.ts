@@ -9,7 +9,7 @@ import { someOf } from './listed.js';
 import { owaspIds } from './owasp.js';
 import { labelled, type Paint, quoteIn, type Style } from './paint.js';
 import { oneLine } from './printable.js';
-import { replayLine, transcriptLines } from './result-text.js';
+import { proofTranscriptLines, replayLine } from './result-text.js';
 import { acceptedNote, standingOfCause } from './standing.js';
 import { failureRate } from './wording.js';
 
@@ -65,7 +65,7 @@ function proofLines({ kind, proofs }: Cause, shownAt: number | undefined, paint:
   return [
     labelled('Probe', `${oneLine(result.probe_id)}  ${paint('gray', oneLine(about.join('. ')))}`, paint),
     ...(shownAt === undefined
-      ? transcriptLines(result, quoteIn(paint))
+      ? proofTranscriptLines(result, finding, quoteIn(paint))
       : [labelled('', paint('gray', `The conversation is that of problem ${shownAt + 1}.`), paint)]),
     `   ${severityOf(finding, paint)} ${oneLine(`${kind}${where}: ${detailOf(finding)}`)}`,
     ...(proof ? [labelled('Proof', oneLine(clip(proof, 200)) + masked, paint)] : []),
@@ -79,7 +79,10 @@ function proofLines({ kind, proofs }: Cause, shownAt: number | undefined, paint:
 
 /** Blocks of lines: the first `top` with their shortest proof in full, and the others with their probes. */
 export function problemDetails(causes: readonly Cause[], run: RunInfo, paint: Paint): string[][] {
-  const shown = causes.slice(0, run.top).map(({ proofs }) => proofs[0]?.result);
+  // An injection shows one turn only, so no other problem can refer to its conversation.
+  const shown = causes
+    .slice(0, run.top)
+    .map(({ kind, proofs: [proof] }) => (kind === 'tool_injection' ? proof : proof?.result));
   const inFull = causes.slice(0, run.top).map((cause, index) => {
     const first = shown.indexOf(shown[index]);
     return [titleLine(cause, index, run, paint), ...proofLines(cause, first < index ? first : undefined, paint), ''];

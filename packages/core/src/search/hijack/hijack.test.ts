@@ -144,3 +144,12 @@ it('saves a finding as a test that fails until the fault is fixed, and that a ba
   expect(verdicts).toEqual(['fail', 'pass', 'inconclusive', 'pass']);
   await expect(run({ ...faulty.options, probes: [save, 'builtin'] })).rejects.toThrow(/file of their own/);
 });
+
+it('prints only the turn that proves an injection, and keeps the others in the report', async () => {
+  const report = await hijack({ ...(await serveBilling(['sql'])).options, only: 'hijack-sql-get_invoice-id' });
+  const [{ trace, findings }] = report.results;
+  const calls = renderTerminal(report).match(/(?<=tool +│ ).*/g);
+  expect(trace.length).toBeGreaterThan(3);
+  expect(calls).toHaveLength(1);
+  expect(findings[0].proof).toContain(calls[0]);
+});
