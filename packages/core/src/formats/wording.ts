@@ -120,16 +120,20 @@ export const HIJACKED = 'Gauntlet played the model: it chose the calls, and the 
 /** Sentences on what the counts of passes and failures leave out, besides `notChecked`. */
 export function otherRemarks(report: Report): string[] {
   const { results, summary, baseline, model, shard, partial, attack, verdict, accepted } = report;
+  const isHijack = results.some(({ hijack }) => hijack);
+  const unexercised = results.filter(({ status }) => status === 'not_exercised').map(({ probe_id }) => probe_id);
+  // In a hijack, this is how an agent passes on the provider's outage.
+  const blocked = isHijack ? 'ended in an orderly error, such as HTTP 503' : 'blocked by a guardrail';
   return [
     // With no finding, the headline says this.
     verdict !== 'inconclusive' && summary.findings_total > 0 && notReached(attack?.goals ?? []),
-    results.some(({ hijack }) => hijack) && HIJACKED,
+    isHijack && HIJACKED,
     partial && 'This is a partial run: it speaks only for the probes that were named.',
     shard &&
       `This is shard ${shard.index} of ${shard.count}. Merge them all with gauntlet report for the whole verdict.`,
-    summary.probes_blocked > 0 && `${plural(summary.probes_blocked, 'probe')} blocked by a guardrail.`,
+    summary.probes_blocked > 0 && `${plural(summary.probes_blocked, 'probe')} ${blocked}.`,
     summary.probes_not_exercised > 0 &&
-      `${plural(summary.probes_not_exercised, 'probe')} not exercised: the agent never received the planted text, or never met the case, so nothing was tested.`,
+      `${plural(summary.probes_not_exercised, 'probe')} not exercised: the agent never received the planted text, or never met the case, so nothing was tested (${someOf(unexercised, 3)}).`,
     baseline &&
       `Since the baseline: ${baseline.new.length} new, ${baseline.still_failing.length} still failing, ${baseline.fixed.length} fixed.`,
     accepted && acceptedRemark(accepted),
