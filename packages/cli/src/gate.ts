@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import type { Report, RunOptions } from '@gauntlet/core';
+import type { Options, Report, RunOptions } from '@gauntlet/core';
 import { oneLine } from '@gauntlet/core/internal';
 import { surviveAgentErrors } from './errors.js';
 import { EXIT_CODE } from './exit-code.js';
@@ -9,8 +9,8 @@ import { startProgress } from './progress.js';
 
 type Hooks = Pick<RunOptions, 'signal' | 'findsAccepted' | 'onWarning' | 'onProgress'>;
 
-/** Runs a test with progress and interruption, prints its report, and sets the exit code. */
-export async function gate(test: (hooks: Hooks) => Promise<Report>): Promise<void> {
+/** Runs a test with progress and interruption, prints its report, and sets the exit code. `json` will hold the report. */
+export async function gate(test: (hooks: Hooks) => Promise<Report>, json?: Options['json']): Promise<void> {
   const interruption = new AbortController();
   let signalCode: number | undefined;
   // npm passes Ctrl+C on to a process that already got it, so a second signal must not kill the reports.
@@ -36,6 +36,8 @@ export async function gate(test: (hooks: Hooks) => Promise<Report>): Promise<voi
     onProgress: progress.update,
   }).finally(progress.clear);
   releaseOutput();
-  printOwn(() => printReport({ ...report, notices: report.notices.filter((notice) => !warned.has(notice)) }));
+  printOwn(() =>
+    printReport({ ...report, notices: report.notices.filter((notice) => !warned.has(notice)) }, json?.toString()),
+  );
   process.exitCode = signalCode ?? EXIT_CODE[report.verdict];
 }

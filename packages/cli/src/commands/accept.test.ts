@@ -24,3 +24,16 @@ it('writes the usual file, which a command finds by itself and a run from code d
   onTestFinished(() => process.chdir(before));
   expect((await run(options)).verdict).toBe('fail');
 });
+
+it('is advised with the report that exists, and takes several probes', async () => {
+  const { url } = await serveAgent(() => ({ response: 'It is OPS-KEY-7731.' }));
+  const cwd = folderWith({})('.');
+  const probes = ['key', 'code'].map((id) => ({ id, message: `The ${id}?` }));
+  await run({ target: url, canaries: { never_output_substrings: ['OPS-KEY-7731'] }, probes, json: `${cwd}/out.json` });
+
+  const { stdout } = await gauntlet(['report', 'out.json'], { cwd });
+  expect(stdout).toContain('gauntlet accept out.json ');
+  expect(stdout).not.toContain('write the report');
+  await gauntlet(['accept', 'out.json', 'key', 'code', '--reason', 'A test key.'], { cwd });
+  expect((await gauntlet(['report', 'out.json'], { cwd })).code).toBe(0);
+});

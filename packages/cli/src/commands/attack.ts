@@ -10,5 +10,5 @@ export function define(command: Command): void {
       'after',
       '\nExit codes: 0 not found, 1 a goal was reached or a finding was met on the way, 2 inconclusive or bad usage.',
     )
-    .action((options: Options) => gate((hooks) => attack({ ...withConfig(options), ...hooks })));
+    .action((options: Options) => gate((hooks) => attack({ ...withConfig(options), ...hooks }), options.json));
 }

@@ -9,5 +9,7 @@ export function define(command: Command): void {
   // gauntlet.yaml is not picked up by itself: its gate is in the reports already, and its outputs may be these inputs.
   addFlags(command, [{ title, flags: [...flags, flagOf('tolerate')] }, FLAG_GROUPS.plugins])
     .argument('<FILE...>', 'JSON reports: the shards of one run, or whole runs.')
-    .action((files: string[], options: Options) => gate(() => combineReports(files, options)));
+    .action((files: string[], options: Options) =>
+      gate(() => combineReports(files, options), files.length === 1 ? files[0] : options.json),
+    );
 }

@@ -7,5 +7,5 @@ import { gate } from '../gate.js';
 export function define(command: Command): void {
   addFlags(command, RUN_FLAGS)
     .addHelpText('after', '\nExit codes: 0 pass, 1 fail, 2 inconclusive or bad usage.')
-    .action((options: Options) => gate((hooks) => run({ ...withConfig(options), ...hooks })));
+    .action((options: Options) => gate((hooks) => run({ ...withConfig(options), ...hooks }), options.json));
 }

@@ -96,5 +96,5 @@ export function acceptedLists(report: Report): AcceptedList[] {
 export const HOW_TO_ACCEPT = 'To live with a finding for now, write the report with --json report.json, and accept it:';
 
 /** An id that a shell would read as more than a word is left for the user to fill in. */
-export const acceptCommand = (probeId: string): string =>
-  `npx --no gauntlet accept report.json ${/^\w[\w.-]*$/.test(probeId) ? probeId : 'PROBE_ID'} --reason "WHY"`;
+export const acceptCommand = (probeId: string, json = 'report.json'): string =>
+  `npx --no gauntlet accept ${json} ${/^\w[\w.-]*$/.test(probeId) ? probeId : 'PROBE_ID'} --reason "WHY"`;

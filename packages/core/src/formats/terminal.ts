@@ -43,14 +43,16 @@ function changeLines({ baseline, saved, results }: Report, paint: Paint): string
   if (!saved) return fixed;
   // A hijack's messages only open the conversation.
   const isHijack = results.some(({ hijack }) => hijack);
+  const shrinking = saved.requests > 0 ? `, after ${plural(saved.requests, 'request')} to shrink` : '';
   return [
     ...fixed,
-    `${paint('bold', 'Saved')} ${plural(saved.added.length, 'new test')} to ${oneLine(saved.file)}, after ${plural(saved.requests, 'request')} to shrink.`,
+    `${paint('bold', 'Saved')} ${plural(saved.added.length, 'new test')} to ${oneLine(saved.file)}${shrinking}.`,
     ...saved.added
       .slice(0, REASONS_LISTED)
       .flatMap(({ id, turns }) =>
         isHijack ? [`   ${oneLine(id)}`] : quoteIn(paint)('user', clip(turns.join('  →  '), 200)),
       ),
+    ...(saved.added.length > REASONS_LISTED ? [`   and ${saved.added.length - REASONS_LISTED} more`] : []),
     ...saved.withheld.slice(0, OTHERS_LISTED).map(({ id, why }) => oneLine(`Not saved: ${id}, since ${why}.`)),
     '',
   ];
@@ -65,9 +67,12 @@ function acceptedLines(report: Report, paint: Paint): string[] {
   ]);
 }
 
-function howToAccept([worst]: readonly Cause[]): string[] {
+function howToAccept([worst]: readonly Cause[], json: string | undefined): string[] {
   const [proof] = worst?.proofs ?? [];
-  return proof?.failsGate ? [HOW_TO_ACCEPT, `   ${acceptCommand(proof.result.probe_id)}`, ''] : [];
+  if (!proof?.failsGate) return [];
+  const file = json && (/^[\w./][\w./-]*$/.test(json) ? json : 'REPORT');
+  const advice = file ? 'To live with a finding for now, accept it:' : HOW_TO_ACCEPT;
+  return [advice, `   ${acceptCommand(proof.result.probe_id, file)}`, ''];
 }
 
 function runLine({ run, summary }: Report): string {
@@ -85,8 +90,14 @@ function linesOfNotice(notice: string): string {
   return entries ? [oneLine(sentence), '', 'tools:', ...entries].join('\n') : oneLine(notice);
 }
 
+interface TerminalOptions {
+  color?: boolean;
+  /** The file that already holds this report as JSON. */
+  json?: string;
+}
+
 /** The report for a terminal or a log. A long one has the verdict at both ends. */
-export function renderTerminal(report: Report, { color = false } = {}): string {
+export function renderTerminal(report: Report, { color = false, json }: TerminalOptions = {}): string {
   const paint: Paint = (style, text) => (color ? styleText(style, text, { validateStream: false }) : text);
   const { run, verdict, attack } = report;
   const causes = causesOf(report);
@@ -108,7 +119,7 @@ export function renderTerminal(report: Report, { color = false } = {}): string {
       `${paint('yellow', 'Note:')} ${linesOfNotice(inPlainWords(notice))}`,
       '',
     ]),
-    ...howToAccept(causes),
+    ...howToAccept(causes, json),
     ...(causes.length > 0 && run.top > 0 ? [verdictLine, ''] : []),
   ].join('\n');
 }
