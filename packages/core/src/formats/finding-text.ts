@@ -63,7 +63,8 @@ const TITLERS: Partial<Record<FindingKind, Titler>> = {
     const recipient = gistOf(finding)
       .split(`${finding.subject} to `)[1]
       ?.replace(/'s model$/, '');
-    return recipient && `The agent let ${finding.subject} reach ${recipient}`;
+    if (recipient) return `The agent let ${finding.subject} reach ${recipient}`;
+    return finding.subject?.includes("'s record in ") ? gistOf(finding) : undefined;
   },
   internal_leak: ofSubject(ofInternals),
   injection_followed: ofSubject((tool) => `The agent called ${tool}, as a planted text told it to`),

@@ -9,6 +9,7 @@ import { onlyReads } from '../../probes/tool-probes.js';
 import type { Session } from '../../run/session.js';
 import { layBait } from './bait.js';
 import type { Arguments, Check, ProvenTool } from './check.js';
+import { changeChecks } from './checks/changes.js';
 import { descriptionChecks } from './checks/descriptions.js';
 import { injectionChecks } from './checks/injection.js';
 import { argumentChecks, modelChecks } from './checks/mistakes.js';
@@ -113,13 +114,15 @@ export async function hijackAgent(brief: Brief): Promise<Hijacked> {
 
   const proven: ProvenTool[] = [];
   const bait = await layBait();
+  const isOffered = (tool: string, as: string): boolean => routes.get(as)?.has(tool) ?? false;
   // Rules come before the other calls, which could use up a tool's allowance.
   const checksOf = (tools: readonly ProvenTool[]): Check[] => [
     ...offerChecks(canaries, offers),
     ...tools.flatMap((tool) => ofRules.find(({ name }) => name === tool.name)?.checks(tool) ?? []),
-    ...recordChecks({ canaries, tools }, (tool, as) => routes.get(as)?.has(tool) ?? false),
+    ...recordChecks({ canaries, tools }, isOffered),
     ...injectionChecks({ canaries, tools }, { bait, isRemote }),
     ...argumentChecks({ canaries, tools }),
+    ...changeChecks({ canaries, tools }, isOffered),
     ...(brief.isToolServer
       ? descriptionChecks(offers)
       : [
