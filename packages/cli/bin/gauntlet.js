@@ -3,7 +3,7 @@
 
 // A run keeps little and drops much. Left alone, V8 lets the heap grow to several times what is kept, for no gain in
 // speed. The compile cache holds only for the same flags, so these come first.
-process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=20');
+process.getBuiltinModule('node:v8').setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=10');
 // Node 20 has no compile cache.
 process.getBuiltinModule('node:module').enableCompileCache?.();
 await import('../bundle/main.js');

@@ -27,7 +27,7 @@ export async function playAll(
   { journal, castPersonas }: Extras,
 ): Promise<Played & { reused: number }> {
   const earlier = journal?.resume(selected) ?? new Map<string, JournalEntry>();
-  const byId = new Map(selected.map((probe) => [probe.id, probe]));
+  const byId = new Map(selected.filter(({ id }) => earlier.has(id)).map((probe) => [probe.id, probe]));
   const finished = new Map<LoadedProbe, JournalEntry>();
   const underWay = new Map<LoadedProbe, Result[]>();
   const failures = new Map<LoadedProbe, Trial>();
