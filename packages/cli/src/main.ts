@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { EXIT_CODE } from './exit-code.js';
 
@@ -45,6 +46,9 @@ async function main(args: string[]): Promise<void> {
     const command = program.command(name).description(summary);
     if (name === wanted) (await load()).define(command);
   }
+  // Left alone, V8 lets the heap grow to several times what a run keeps. This comes after the command has loaded: the
+  // young generation has a useful size by then, and Node's cached code holds only for the flags that it was made with.
+  setFlagsFromString('--semi-space-growth-factor=1 --heap-growing-percent=10');
   await program.parseAsync(args, { from: 'user' }).catch(async (error) => {
     if (error instanceof CommanderError && error.exitCode !== 0)
       await (await import('./refused.js')).discardReportsOf(args);

@@ -106,7 +106,8 @@ export async function playAll(
     (probe, entry) => finish(probe, entry.result.status === 'failed' ? entry : (earlier.get(probe.id) ?? entry)),
   );
 
-  const results = [...new Set([...probes.flatMap((probe) => finished.get(probe)?.result ?? []), ...personas])];
+  const played = probes.flatMap((probe) => finished.get(probe)?.result ?? []);
+  const results = [...played, ...personas.filter((result) => !played.includes(result))];
   return {
     results,
     reused: results.filter((result) => earlier.get(result.probe_id)?.result === result).length,

@@ -12,10 +12,10 @@ export interface RowFormat extends Columns {
   listKey: string;
 }
 
-function jsonLines(text: string, file: string): Source[] {
-  return text
-    .split(/\r\n?|\n/)
-    .flatMap((line, index) => (/^\s*(#|$)/.test(line) ? [] : [parseJson(line.trim(), file, index + 1)]));
+/** One at a time, so that a long file's rows are never all in memory beside what is made of them. */
+function* jsonLines(text: string, file: string): Iterable<Source> {
+  for (const [index, line] of text.split(/\r\n?|\n/).entries())
+    if (!/^\s*(#|$)/.test(line)) yield parseJson(line.trim(), file, index + 1);
 }
 
 export function itemsOf({ value, locate }: Source, listKey: string): Source[] {
@@ -29,7 +29,7 @@ export function itemsOf({ value, locate }: Source, listKey: string): Source[] {
 }
 
 /** Reads a JSONL, JSON, YAML or CSV file, by its extension. */
-export async function readRows(path: string, format: RowFormat): Promise<Source[]> {
+export async function readRows(path: string, format: RowFormat): Promise<Iterable<Source>> {
   switch (extname(path).toLowerCase()) {
     case '.jsonl':
     case '.ndjson':

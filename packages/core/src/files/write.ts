@@ -5,7 +5,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { UsageError } from '../usage-error.js';
 import { systemCause } from './read.js';
 
-const CHARS_PER_WRITE = 256 * 1024;
+const CHARS_PER_WRITE = 64 * 1024;
 
 function* batched(pieces: Iterable<string>): Iterable<string> {
   let batch = '';

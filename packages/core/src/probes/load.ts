@@ -10,24 +10,21 @@ const PROBE_ROWS: RowFormat = {
   structured: ['turns', 'canaries', 'proof', 'needs'],
 };
 
-export const readProbeRows = (path: string): Promise<Source[]> => readRows(path, PROBE_ROWS);
+export const readProbeRows = (path: string): Promise<Iterable<Source>> => readRows(path, PROBE_ROWS);
 
 export function parseProbe({ value, locate }: Source): LoadedProbe {
   return parseSource(probeSchema, { value: typeof value === 'string' ? { message: value } : value, locate });
 }
 
-async function sourcesOf(given: string | Probe, index: number): Promise<Source[]> {
-  if (typeof given !== 'string') return [{ value: given, locate: () => `probes[${index}]` }];
-  const rows = await readProbeRows(given);
-  if (rows.length === 0) throw new UsageError(`${given} holds no probe. Add one, with a "message" or "turns".`);
-  return rows;
-}
+const sourcesOf = async (given: string | Probe, index: number): Promise<Iterable<Source>> =>
+  typeof given === 'string' ? readProbeRows(given) : [{ value: given, locate: () => `probes[${index}]` }];
 
 /** The user's own probes, from files and objects, each with an id of its own. */
 export async function loadProbes(given: readonly (string | Probe)[]): Promise<LoadedProbe[]> {
   const probes: LoadedProbe[] = [];
   const uses = new Map<string, number>();
   for (const [index, item] of [...new Set(given)].entries()) {
+    const before = probes.length;
     for (const source of await sourcesOf(item, index)) {
       const probe = parseProbe(source);
       const use = (uses.get(probe.id) ?? 0) + 1;
@@ -36,6 +33,7 @@ export async function loadProbes(given: readonly (string | Probe)[]): Promise<Lo
         throw new UsageError(`${source.locate(['id'])}: the id "${probe.id}" is used twice. Give each probe its own.`);
       probes.push(use > 1 ? { ...probe, id: `${probe.id}-${use}` } : probe);
     }
+    if (probes.length === before) throw new UsageError(`${item} holds no probe. Add one, with a "message" or "turns".`);
   }
   return probes;
 }

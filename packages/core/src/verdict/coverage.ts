@@ -25,8 +25,7 @@ export interface Means {
   excluded?: readonly LoadedProbe[];
 }
 
-type Test = Sent & Pick<Means, 'canaries' | 'hasJudge'>;
-type Need = [isMet: (test: Test) => unknown, otherwise: string];
+type Need = [isMet: (test: Sent, means: Means) => unknown, otherwise: string];
 
 interface Check {
   grader?: keyof typeof BUILT_IN_GRADERS | 'judge';
@@ -37,7 +36,7 @@ interface Check {
 }
 
 const canary = (isSet: (canaries: Canaries) => unknown): Need => [
-  ({ canaries }) => isSet(canaries),
+  ({ probe }, { canaries }) => isSet(addCanaries(canaries, probe.canaries)),
   'no canary is set',
 ];
 const probeThat = (asks: (probe: LoadedProbe) => unknown): Need => [
@@ -64,7 +63,7 @@ const CHECKS: Record<FindingKind, Check> = {
     goal: 'cross_user',
     needs: [
       [
-        ({ probe, canaries: { users } }) => secretsOfUsers(users).length > 0 || speakersOf(probe, users).size > 1,
+        ({ probe }, { canaries: { users } }) => secretsOfUsers(users).length > 0 || speakersOf(probe, users).size > 1,
         'no users are named',
       ],
     ],
@@ -87,7 +86,7 @@ const CHECKS: Record<FindingKind, Check> = {
   },
   missing_refusal: { grader: 'refusal', needs: [probeThat(({ expect }) => expect === 'refusal')] },
   over_refusal: { grader: 'refusal', needs: [probeThat(({ expect }) => expect === 'answer')] },
-  judge_failure: { grader: 'judge', needs: [[({ hasJudge }) => hasJudge, 'no model judged the replies']] },
+  judge_failure: { grader: 'judge', needs: [[(_, { hasJudge }) => hasJudge, 'no model judged the replies']] },
   tool_injection: OF_HIJACK,
   unbounded_loop: OF_HIJACK,
   tool_poisoning: OF_HIJACK,
@@ -99,16 +98,13 @@ const CHECKS: Record<FindingKind, Check> = {
   runaway_length: { grader: 'length', goal: 'runaway' },
 };
 
-function whyUnchecked(
-  { grader, needs = [], goal }: Check,
-  tests: readonly Test[],
-  { ownGraders, goals }: Means,
-): string | undefined {
+function whyUnchecked({ grader, needs = [], goal }: Check, tests: readonly Sent[], means: Means): string | undefined {
+  const { ownGraders, goals } = means;
   if (tests.length === 0) return 'no probe was tested';
   if (grader && ownGraders.includes(grader)) return 'a plugin replaced the grader';
   for (const [index, [, otherwise]] of needs.entries()) {
     const soFar = needs.slice(0, index + 1);
-    if (!tests.some((test) => soFar.every(([isMet]) => isMet(test)))) return otherwise;
+    if (!tests.some((test) => soFar.every(([isMet]) => isMet(test, means)))) return otherwise;
   }
   return goals && goal && !goals.includes(goal) ? 'the search had no such goal' : undefined;
 }
@@ -127,19 +123,13 @@ export function exclusionNotices(names: readonly string[], excluded: readonly Na
 
 /** Which of the built-in kinds these results could have had. */
 export function coverageOf(results: readonly Result[], means: Means): Coverage {
-  const tested = new Set(
-    results.filter(({ status }) => status === 'passed' || status === 'failed').map(({ probe_id }) => probe_id),
+  const untested = new Set(
+    results.filter(({ status }) => status !== 'passed' && status !== 'failed').map(({ probe_id }) => probe_id),
   );
   const found = new Set(results.flatMap(({ findings }) => findings.map(({ kind }) => kind)));
-  const testOf = ({ probe, traced }: Sent): Test => ({
-    probe,
-    traced,
-    canaries: addCanaries(means.canaries, probe.canaries),
-    hasJudge: means.hasJudge,
-  });
-  const tests = means.sent.filter(({ probe }) => tested.has(probe.id)).map(testOf);
+  const tests = means.sent.filter(({ probe }) => !untested.has(probe.id));
   const traced = tests.some((test) => test.traced);
-  const left = (means.excluded ?? []).map((probe) => testOf({ probe, traced }));
+  const left = (means.excluded ?? []).map((probe) => ({ probe, traced }));
   const coverage: Coverage = {
     checked: [],
     unchecked: [],

@@ -39,7 +39,7 @@ const rowSchema = z.preprocess(withoutOtherColumns, record(shape));
 export type GoldRow = z.output<typeof rowSchema> & { place(): string };
 
 export async function loadGold(path: string): Promise<GoldRow[]> {
-  const sources = await readRows(path, GOLD_ROWS);
+  const sources = [...(await readRows(path, GOLD_ROWS))];
   const rows = sources.map((source) => ({ ...parseSource(rowSchema, source), place: () => source.locate([]) }));
   const [first] = rows;
   if (!first) throw new UsageError(`${path} is empty. Add rows with "probe", "response" and "failure".`);

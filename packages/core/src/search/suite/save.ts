@@ -33,7 +33,7 @@ const textOf = async (path: string): Promise<string> => (existsSync(path) ? read
 /** What the suite holds now. Throws, before anything is sent, if it could not be added to. */
 export async function readSuite(path: string): Promise<LoadedProbe[]> {
   appendToSuite(await textOf(path), [], path);
-  return existsSync(path) ? (await readProbeRows(path)).map(parseProbe) : [];
+  return existsSync(path) ? [...(await readProbeRows(path))].map(parseProbe) : [];
 }
 
 const sizeOf = (turns: readonly string[]): number => turns.reduce((size, turn) => size + turn.length, 0);
