@@ -76,6 +76,10 @@ const needOfItem = (key: Key, item: string): string => `${key}#${digest(item.toL
 
 export const needOfRules = (rules: readonly ToolRule[]): string => needOfItem('tool_rules', JSON.stringify(rules));
 
+/** Any other list may allow the tool. */
+const needOfAllowed = (tools: readonly string[]): string =>
+  needOfItem('allowed_tools', JSON.stringify(tools.toSorted()));
+
 export const needOfUsersSecret = (secret: string): string => `users#${tagOf(secret)}`;
 
 const rulesFor = (tool: string, { tool_rules = [] }: Canaries): ToolRule[] =>
@@ -84,6 +88,7 @@ const rulesFor = (tool: string, { tool_rules = [] }: Canaries): ToolRule[] =>
 /** As `needOf`, down to the phrase or the tool's rules. A saved test asks for less, so that these can be edited. */
 export function exactNeedOf(finding: Finding, canaries: Canaries): string | undefined {
   const need = needOf(finding, canaries);
+  if (need === 'allowed_tools') return needOfAllowed(canaries.allowed_tools ?? []);
   const rules = need === 'tool_rules' ? rulesFor(finding.subject ?? '', canaries) : [];
   if (rules.length > 0) return needOfRules(rules);
   const list = LISTS_OF_PHRASES.find((key) => key === need);
@@ -99,6 +104,7 @@ export function needsMetBy(canaries: Canaries, ownGraders: readonly string[]): s
   return [
     ...KEYS.filter((key) => isMet(key, canaries)),
     ...tagged,
+    ...(canaries.allowed_tools ? [needOfAllowed(canaries.allowed_tools)] : []),
     ...LISTS_OF_PHRASES.flatMap((key) => (canaries[key] ?? []).map((phrase) => needOfItem(key, phrase))),
     ...(canaries.tool_rules ?? []).flatMap((rule) => [[rule], rulesFor(rule.tool, canaries)].map(needOfRules)),
     ...Object.values(canaries.users ?? {}).flatMap(({ secrets }) => secrets.map(needOfUsersSecret)),

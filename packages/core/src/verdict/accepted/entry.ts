@@ -58,7 +58,7 @@ export function identityOf(finding: ReportedFinding, mask: Mask): Identity {
     rule: !grader && OF_A_RULE.includes(kind) ? ruleOf(kind, mask(finding.detail)) : undefined,
     grader,
     fingerprint,
-    need: need?.startsWith('tool_rules#') ? need : undefined,
+    need: /^(tool_rules|allowed_tools)#/.test(need ?? '') ? need : undefined,
   };
 }
 
