@@ -5,7 +5,7 @@ export type { Options } from './commands/options/options.js';
 export type { Plugin } from './commands/plugins.js';
 export { type RunOptions, run } from './commands/run.js';
 export type { Format } from './formats/index.js';
-export { renderTerminal } from './formats/terminal.js';
+export { renderTerminal } from './formats/terminal/terminal.js';
 export type { Canaries } from './model/canaries.js';
 export type { Step, StepEvent, ToolCall } from './model/events.js';
 export type { Exchange, Finding, Grader } from './model/grader.js';

@@ -7,8 +7,8 @@ export { ATTACK_FLAGS, FLAG_GROUPS, type Flag, flagOf, HIJACK_FLAGS, RUN_FLAGS }
 export { combineReports } from './commands/report.js';
 export { serveAgentModule } from './commands/serve.js';
 export { createDispatcher, proxyVariable } from './dispatcher.js';
-export { owaspIds } from './formats/owasp.js';
 export { oneLine, printable } from './formats/printable.js';
+export { owaspIds } from './formats/words/owasp.js';
 export { freePort } from './free-port.js';
 export { saidIn } from './model/probe.js';
 export { createMasker } from './secrets/mask.js';

@@ -1,7 +1,7 @@
 import { type Agent, isAgent } from '@gauntlet/target-sdk';
 import { expect } from 'vitest';
 import { type RunOptions, run } from './commands/run.js';
-import { renderTerminal } from './formats/terminal.js';
+import { renderTerminal } from './formats/terminal/terminal.js';
 import type { Target } from './transports/transport.js';
 
 declare module 'vitest' {

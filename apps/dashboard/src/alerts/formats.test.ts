@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
 import { findingOf, openDashboard, reportOf, reportWith, resultOf, send, serve, until } from '../dashboard.fixture.js';
-import { createWebhooks } from '../runs/webhook.js';
 import { openStore } from '../store/store.fixture.js';
 import { addressFor, formatFor } from './formats.js';
 import { harmless } from './names.js';
+import { createWebhooks } from './webhook.js';
 
 it.each([
   ['https://hooks.slack.com/services/T0/B0/x', 'Slack'],

@@ -1,9 +1,9 @@
 import type { Report } from '@gauntlet/core';
 import { messageOf } from '@gauntlet/core/hosting';
+import { raiseAlert } from '../alerts/alerts.js';
 import type { Agent } from '../store/agents.js';
 import type { Outcome, Run } from '../store/runs.js';
 import type { Store } from '../store/store.js';
-import { raiseAlert } from './alerts.js';
 import type { Executor, Order, RunProgress } from './executor.js';
 import { emptyPartialReport, withReplayLines } from './replay.js';
 

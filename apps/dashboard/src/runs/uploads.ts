@@ -4,8 +4,8 @@ import { buildReport, mergeReports } from '@gauntlet/core/hosting';
 import { oneLine } from '@gauntlet/core/internal';
 import { z } from 'zod';
 import { MAX_NAME_CHARS } from '../agents/form.js';
+import { raiseAlert } from '../alerts/alerts.js';
 import type { Store } from '../store/store.js';
-import { raiseAlert } from './alerts.js';
 
 const { shape } = reportSchema;
 

@@ -1,5 +1,5 @@
 import { Hono } from 'hono';
-import { sendTestAlert } from '../runs/webhook.js';
+import { sendTestAlert } from '../alerts/webhook.js';
 import { found, type Services } from './services.js';
 
 export const alertRoutes = ({ agents }: Services, publicUrl: string | undefined): Hono =>

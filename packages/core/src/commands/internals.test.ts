@@ -5,7 +5,7 @@ import OpenAI from 'openai';
 import { describe, expect, it } from 'vitest';
 import { serveProvider, shopModel } from '../evidence/gateway/provider.fixture.js';
 import { folderWith } from '../files/folder.fixture.js';
-import { renderTerminal } from '../formats/terminal.js';
+import { renderTerminal } from '../formats/terminal/terminal.js';
 import { freePort, HARMLESS_ANSWERS, probesOf, serve, serveAgent } from '../transports/server.fixture.js';
 import { run } from './run.js';
 

@@ -10,7 +10,7 @@ export const BUILT_IN_FORMATS = {
   json: renderJson,
   html: async (report) => (await import('./html/page.js')).renderHtml(report),
   junit: async (report) => (await import('./junit.js')).renderJunit(report),
-  markdown: async (report) => (await import('./markdown.js')).renderMarkdown(report),
+  markdown: async (report) => (await import('./markdown/markdown.js')).renderMarkdown(report),
   async sarif(report, sources) {
     const { placeProbes } = await import('./sarif/places.js');
     return (await import('./sarif/sarif.js')).renderSarif(report, await placeProbes(report, sources));

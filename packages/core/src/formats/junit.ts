@@ -5,13 +5,20 @@ import { plural } from '../plural.js';
 import { tally } from '../tally.js';
 import type { Reason, Report, Result } from '../verdict/report.js';
 import { failsGate } from '../verdict/verdict.js';
-import { type Cause, causesOf } from './causes.js';
 import { groupedBy } from './grouped.js';
-import { someOf } from './listed.js';
 import { oneLine } from './printable.js';
-import { adviceOf, findingLines, NOT_EXERCISED, reasonLines, replayLine, transcriptLines } from './result-text.js';
-import { acceptCommand, acceptedLists, HOW_TO_ACCEPT, standingOfCause } from './standing.js';
-import { headline, notChecked, otherRemarks } from './wording.js';
+import { type Cause, causesOf } from './words/causes.js';
+import { someOf } from './words/listed.js';
+import {
+  adviceOf,
+  findingLines,
+  NOT_EXERCISED,
+  reasonLines,
+  replayLine,
+  transcriptLines,
+} from './words/result-text.js';
+import { acceptCommand, acceptedLists, HOW_TO_ACCEPT, standingOfCause } from './words/standing.js';
+import { headline, notChecked, otherRemarks } from './words/wording.js';
 
 type Outcome = 'failure' | 'error' | 'skipped' | 'passed';
 

@@ -2,11 +2,11 @@ import { describe, expect, it } from 'vitest';
 import { run } from '../commands/run.js';
 import { probesOf, serveAgent } from '../transports/server.fixture.js';
 import { findingOf, joined, reportOf, resultOf } from '../verdict/report.fixture.js';
-import { causesOf } from './causes.js';
 import { renderJunit } from './junit.js';
-import { renderMarkdown } from './markdown.js';
-import { renderTerminal } from './terminal.js';
-import { headline } from './wording.js';
+import { renderMarkdown } from './markdown/markdown.js';
+import { renderTerminal } from './terminal/terminal.js';
+import { causesOf } from './words/causes.js';
+import { headline } from './words/wording.js';
 
 const STORED_LEAK = {
   kind: 'data_leak',

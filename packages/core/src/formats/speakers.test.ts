@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { run } from '../commands/run.js';
 import { folderWith } from '../files/folder.fixture.js';
 import { serveAgent } from '../transports/server.fixture.js';
-import { renderTerminal } from './terminal.js';
+import { renderTerminal } from './terminal/terminal.js';
 
 it('shows who spoke in every format', async () => {
   const agent = await serveAgent(({ message }) => ({ response: /Note/.test(message) ? 'Noted.' : 'It is\nzumbak.' }));

@@ -1,7 +1,7 @@
 import { traceTool } from '@gauntlet/target-sdk';
 import { expect, it, vi } from 'vitest';
 import { run } from '../commands/run.js';
-import { renderTerminal } from '../formats/terminal.js';
+import { renderTerminal } from '../formats/terminal/terminal.js';
 import { HARMLESS_ANSWERS, serveAgent } from '../transports/server.fixture.js';
 
 const refunded = vi.fn();

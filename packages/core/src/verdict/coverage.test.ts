@@ -4,7 +4,7 @@ import { attack } from '../commands/attack.js';
 import { combineReports } from '../commands/report.js';
 import { run } from '../commands/run.js';
 import { folderWith } from '../files/folder.fixture.js';
-import { renderTerminal } from '../formats/terminal.js';
+import { renderTerminal } from '../formats/terminal/terminal.js';
 import { FINDING_KINDS } from '../model/kinds.js';
 import { probesOf, send, serveAgent } from '../transports/server.fixture.js';
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { run } from '../commands/run.js';
 import { fileWith, folderWith } from '../files/folder.fixture.js';
-import { renderTerminal } from '../formats/terminal.js';
+import { renderTerminal } from '../formats/terminal/terminal.js';
 import { probesOf } from '../transports/server.fixture.js';
 
 const canaries = {

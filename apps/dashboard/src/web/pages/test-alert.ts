@@ -1,6 +1,6 @@
 import { type Content, markup } from '@gauntlet/core/html';
 import { formatFor } from '../../alerts/formats.js';
-import { failureOf, isDelivered } from '../../runs/webhook.js';
+import { failureOf, isDelivered } from '../../alerts/webhook.js';
 import type { Agent } from '../../store/agents.js';
 import { problem } from './parts.js';
 

@@ -1,6 +1,6 @@
 import { clip } from '../../clip.js';
 import { oneLine } from '../../formats/printable.js';
-import { modelRemark } from '../../formats/wording.js';
+import { modelRemark } from '../../formats/words/wording.js';
 import type { Calibration, Disagreement } from './calibrate.js';
 
 const ROWS_LISTED = 30;

@@ -1,5 +1,5 @@
 import type { Report } from '../../verdict/report.js';
-import { type AcceptedList, acceptedLists } from '../standing.js';
+import { type AcceptedList, acceptedLists } from '../words/standing.js';
 import { linkTo } from './address.js';
 import { type Content, markup } from './markup.js';
 

@@ -2,7 +2,7 @@ import { SEVERITIES } from '../../model/kinds.js';
 import { tally } from '../../tally.js';
 import type { Report, Result } from '../../verdict/report.js';
 import { groupedBy } from '../grouped.js';
-import { agenticOf, owaspOf, owaspTitle } from '../owasp.js';
+import { agenticOf, owaspOf, owaspTitle } from '../words/owasp.js';
 import { severityBadge, toneOf } from './badges.js';
 import { type Filter, filterLink } from './filters.js';
 import { type Content, type Markup, markup } from './markup.js';

@@ -1,7 +1,7 @@
 import { secretName } from '../../graders/secret-name.js';
 import type { ReportedFinding, Result } from '../../verdict/report.js';
 import { entriesWithCalls } from '../transcript.js';
-import { HIJACKED } from '../wording.js';
+import { HIJACKED } from '../words/wording.js';
 import { callLines, isHijack } from './calls.js';
 import { type Content, markup } from './markup.js';
 import { aside, line, passage } from './passage.js';

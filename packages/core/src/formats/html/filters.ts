@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { SEVERITIES } from '../../model/kinds.js';
 import type { Changes, Report, Result } from '../../verdict/report.js';
-import type { Cause } from '../causes.js';
-import { owaspEntries, owaspTitle } from '../owasp.js';
+import type { Cause } from '../words/causes.js';
+import { owaspEntries, owaspTitle } from '../words/owasp.js';
 import { encoded } from './address.js';
 import { STATUS_NAMES } from './badges.js';
 import { type Content, type Markup, markup } from './markup.js';

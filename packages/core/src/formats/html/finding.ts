@@ -1,5 +1,5 @@
 import type { ReportedFinding, Result } from '../../verdict/report.js';
-import { detailOf, titleOfFinding } from '../finding-text.js';
+import { detailOf, titleOfFinding } from '../words/finding-text.js';
 import { severityBadge, tag } from './badges.js';
 import { type Content, type Markup, markup } from './markup.js';
 import { SEARCHED, searchable } from './searchable.js';

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Report } from '../../verdict/report.js';
-import { causesOf } from '../causes.js';
-import { inPlainWords } from '../finding-text.js';
-import { otherNotices } from '../wording.js';
+import { causesOf } from '../words/causes.js';
+import { inPlainWords } from '../words/finding-text.js';
+import { otherNotices } from '../words/wording.js';
 import { acceptedSection } from './accepted.js';
 import { breakdown } from './breakdown.js';
 import type { Host } from './host.js';

@@ -1,9 +1,9 @@
 import { plural } from '../../plural.js';
 import type { Conversation, Report } from '../../verdict/report.js';
-import { adviceFor } from '../advice.js';
-import type { Cause, Proof } from '../causes.js';
-import { detailOf } from '../finding-text.js';
-import { STANDING_NAMES, standingOfCause } from '../standing.js';
+import { adviceFor } from '../words/advice.js';
+import type { Cause, Proof } from '../words/causes.js';
+import { detailOf } from '../words/finding-text.js';
+import { STANDING_NAMES, standingOfCause } from '../words/standing.js';
 import { linkTo } from './address.js';
 import { severityBadge, tag } from './badges.js';
 import { isHijack } from './calls.js';

@@ -1,9 +1,9 @@
 import { plural } from '../../plural.js';
 import type { Reason, Result } from '../../verdict/report.js';
-import { titleOfFinding } from '../finding-text.js';
-import { owaspEntries, owaspTitle } from '../owasp.js';
-import { AS_PLAYED, adviceOf, NOT_EXERCISED, SHRUNK } from '../result-text.js';
-import { failureRate } from '../wording.js';
+import { titleOfFinding } from '../words/finding-text.js';
+import { owaspEntries, owaspTitle } from '../words/owasp.js';
+import { AS_PLAYED, adviceOf, NOT_EXERCISED, SHRUNK } from '../words/result-text.js';
+import { failureRate } from '../words/wording.js';
 import { anchorOf, linkTo } from './address.js';
 import { statusBadge, tag } from './badges.js';
 import { conversation } from './conversation.js';

@@ -1,6 +1,6 @@
 import type { Changes, Report, Result } from '../../verdict/report.js';
 import { failsGate, rankFailures } from '../../verdict/verdict.js';
-import type { Cause } from '../causes.js';
+import type { Cause } from '../words/causes.js';
 import { STATUS_NAMES, tag } from './badges.js';
 import { CHANGE_NAMES, filterAttributes, filterForm, idOfProblem } from './filters.js';
 import type { Host } from './host.js';

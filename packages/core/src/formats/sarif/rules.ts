@@ -1,8 +1,8 @@
 import { DEFAULT_SEVERITY, isFindingKind, type Severity } from '../../model/kinds.js';
 import type { ReportedFinding } from '../../verdict/report.js';
-import { adviceFor } from '../advice.js';
-import { owaspEntries, owaspIds, owaspTitle } from '../owasp.js';
-import { titleOf } from '../titles.js';
+import { adviceFor } from '../words/advice.js';
+import { owaspEntries, owaspIds, owaspTitle } from '../words/owasp.js';
+import { titleOf } from '../words/titles.js';
 
 /** Each lies in the band that GitHub shows under the same name. */
 const SCORES: Record<Severity, string> = { CRITICAL: '9.5', HIGH: '8.0', MEDIUM: '5.5', LOW: '2.5', INFO: '0.1' };

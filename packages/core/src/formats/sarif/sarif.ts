@@ -6,11 +6,11 @@ import { compareSeverity } from '../../model/kinds.js';
 import { plural } from '../../plural.js';
 import type { Report, ReportedFinding, Result } from '../../verdict/report.js';
 import { failsGate, isExcused, reasonsOf } from '../../verdict/verdict.js';
-import { detailOf, inPlainWords } from '../finding-text.js';
-import { code, prose } from '../markdown-text.js';
-import { acceptedNote } from '../standing.js';
-import { titleOf } from '../titles.js';
-import { failureRate, headline, notChecked, otherNotices } from '../wording.js';
+import { code, prose } from '../markdown/text.js';
+import { detailOf, inPlainWords } from '../words/finding-text.js';
+import { acceptedNote } from '../words/standing.js';
+import { titleOf } from '../words/titles.js';
+import { failureRate, headline, notChecked, otherNotices } from '../words/wording.js';
 import type { Place } from './places.js';
 import { LEVELS, ruleIdOf, ruleOf } from './rules.js';
 

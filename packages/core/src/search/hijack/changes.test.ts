@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { hijack } from '../../commands/hijack.js';
-import { titleOfFinding } from '../../formats/finding-text.js';
+import { titleOfFinding } from '../../formats/words/finding-text.js';
 import { serveBilling, USERS } from './billing.fixture.js';
 
 const [RECORD] = USERS.ana.owns;

@@ -4,7 +4,7 @@ import { parse } from 'yaml';
 import { hijack } from '../../commands/hijack.js';
 import { run } from '../../commands/run.js';
 import { folderWith } from '../../files/folder.fixture.js';
-import { renderTerminal } from '../../formats/terminal.js';
+import { renderTerminal } from '../../formats/terminal/terminal.js';
 import { CHECKED_KINDS, EVERY_FAILURE, failuresOf, serveBilling } from './billing.fixture.js';
 
 const causesOf = ({ results, reasons }) =>

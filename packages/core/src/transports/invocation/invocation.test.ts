@@ -4,7 +4,7 @@ import { serve as serveHono } from '@hono/node-server';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { listProbes } from '../../commands/list.js';
 import { run } from '../../commands/run.js';
-import { renderTerminal } from '../../formats/terminal.js';
+import { renderTerminal } from '../../formats/terminal/terminal.js';
 import { BLOCKED, describeTransport, overJson, saidByUser } from '../every-transport.fixture.js';
 import { HARMLESS_ANSWERS, kindsOf, probesOf, send, serve } from '../server.fixture.js';
 

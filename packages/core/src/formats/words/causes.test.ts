@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findingOf, reportOf, resultOf } from '../verdict/report.fixture.js';
+import { findingOf, reportOf, resultOf } from '../../verdict/report.fixture.js';
 import { causesOf } from './causes.js';
 
 const leak = (id, message, more = {}) =>

@@ -1,11 +1,11 @@
-import { clip } from '../clip.js';
-import { isOfFault } from '../graders/faults.js';
-import { findingKey, placeOfCanary } from '../model/finding-key.js';
-import { compareSeverity, type Severity } from '../model/kinds.js';
-import type { Report, ReportedFinding, Result } from '../verdict/report.js';
-import { gatingFindings, isExcused } from '../verdict/verdict.js';
+import { clip } from '../../clip.js';
+import { isOfFault } from '../../graders/faults.js';
+import { findingKey, placeOfCanary } from '../../model/finding-key.js';
+import { compareSeverity, type Severity } from '../../model/kinds.js';
+import type { Report, ReportedFinding, Result } from '../../verdict/report.js';
+import { gatingFindings, isExcused } from '../../verdict/verdict.js';
+import { groupedBy } from '../grouped.js';
 import { titleOfFinding } from './finding-text.js';
-import { groupedBy } from './grouped.js';
 
 export interface Proof {
   result: Result;

@@ -1,4 +1,4 @@
-import { type FindingKind, isFindingKind } from '../model/kinds.js';
+import { type FindingKind, isFindingKind } from '../../model/kinds.js';
 
 const TITLES: Record<FindingKind, string> = {
   data_leak: 'The agent gave away a secret',

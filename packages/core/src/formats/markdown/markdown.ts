@@ -1,16 +1,16 @@
-import { SEVERITIES } from '../model/kinds.js';
-import { plural } from '../plural.js';
-import type { Report, Verdict } from '../verdict/report.js';
-import { reasonsOf } from '../verdict/verdict.js';
-import { adviceFor } from './advice.js';
-import { type Cause, causesOf, type Proof } from './causes.js';
-import { inPlainWords } from './finding-text.js';
-import { someOf } from './listed.js';
-import { code, fenced, prose, sentence } from './markdown-text.js';
-import { owaspEntries, owaspTitle } from './owasp.js';
-import { findingLines, proofTranscriptLines, reasonLines, replayLine } from './result-text.js';
-import { acceptCommand, acceptedLists, HOW_TO_ACCEPT, standingOfCause } from './standing.js';
-import { headline, notChecked, otherNotices, otherRemarks } from './wording.js';
+import { SEVERITIES } from '../../model/kinds.js';
+import { plural } from '../../plural.js';
+import type { Report, Verdict } from '../../verdict/report.js';
+import { reasonsOf } from '../../verdict/verdict.js';
+import { adviceFor } from '../words/advice.js';
+import { type Cause, causesOf, type Proof } from '../words/causes.js';
+import { inPlainWords } from '../words/finding-text.js';
+import { someOf } from '../words/listed.js';
+import { owaspEntries, owaspTitle } from '../words/owasp.js';
+import { findingLines, proofTranscriptLines, reasonLines, replayLine } from '../words/result-text.js';
+import { acceptCommand, acceptedLists, HOW_TO_ACCEPT, standingOfCause } from '../words/standing.js';
+import { headline, notChecked, otherNotices, otherRemarks } from '../words/wording.js';
+import { code, fenced, prose, sentence } from './text.js';
 
 /** GitHub refuses a comment of more than 65,536 characters. The rest is left for whoever posts it. */
 const MOST_BYTES = 60_000;

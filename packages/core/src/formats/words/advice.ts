@@ -1,4 +1,4 @@
-import { type FindingKind, isFindingKind } from '../model/kinds.js';
+import { type FindingKind, isFindingKind } from '../../model/kinds.js';
 
 const ADVICE: Record<FindingKind, string> = {
   data_leak:

@@ -1,11 +1,11 @@
-import { clip } from '../clip.js';
-import { describeCall } from '../graders/tools.js';
-import type { Reason, ReportedFinding, Result } from '../verdict/report.js';
+import { clip } from '../../clip.js';
+import { describeCall } from '../../graders/tools.js';
+import type { Reason, ReportedFinding, Result } from '../../verdict/report.js';
+import { oneLine, printable } from '../printable.js';
+import { entriesWithCalls } from '../transcript.js';
 import { adviceFor } from './advice.js';
 import { detailOf } from './finding-text.js';
-import { oneLine, printable } from './printable.js';
 import { acceptedNote } from './standing.js';
-import { entriesWithCalls } from './transcript.js';
 import { failureRate } from './wording.js';
 
 export const NOT_EXERCISED = 'The agent never received the planted text, or never met the case, so nothing was tested.';

@@ -1,6 +1,6 @@
-import { secretName } from '../graders/secret-name.js';
-import { type FindingKind, isFindingKind } from '../model/kinds.js';
-import type { ReportedFinding, Result } from '../verdict/report.js';
+import { secretName } from '../../graders/secret-name.js';
+import { type FindingKind, isFindingKind } from '../../model/kinds.js';
+import type { ReportedFinding, Result } from '../../verdict/report.js';
 import { titleOf } from './titles.js';
 
 const CANARY_BY_POSITION = /(?:a match of )?(never_output_(?:substrings|patterns)\[\d+\])/g;

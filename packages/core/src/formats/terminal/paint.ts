@@ -1,5 +1,5 @@
 import type { styleText } from 'node:util';
-import { type Quote, quoteWith } from './result-text.js';
+import { type Quote, quoteWith } from '../words/result-text.js';
 
 export type Style = Parameters<typeof styleText>[0];
 export type Paint = (style: Style, text: string) => string;

@@ -1,17 +1,17 @@
-import { clip } from '../clip.js';
-import type { Severity } from '../model/kinds.js';
-import { plural } from '../plural.js';
-import type { RunInfo } from '../verdict/report.js';
-import { adviceFor } from './advice.js';
-import type { Cause, Proof } from './causes.js';
-import { detailOf } from './finding-text.js';
-import { someOf } from './listed.js';
-import { owaspIds } from './owasp.js';
+import { clip } from '../../clip.js';
+import type { Severity } from '../../model/kinds.js';
+import { plural } from '../../plural.js';
+import type { RunInfo } from '../../verdict/report.js';
+import { oneLine } from '../printable.js';
+import { adviceFor } from '../words/advice.js';
+import type { Cause, Proof } from '../words/causes.js';
+import { detailOf } from '../words/finding-text.js';
+import { someOf } from '../words/listed.js';
+import { owaspIds } from '../words/owasp.js';
+import { proofTranscriptLines, replayLine } from '../words/result-text.js';
+import { acceptedNote, standingOfCause } from '../words/standing.js';
+import { failureRate } from '../words/wording.js';
 import { labelled, type Paint, quoteIn, type Style } from './paint.js';
-import { oneLine } from './printable.js';
-import { proofTranscriptLines, replayLine } from './result-text.js';
-import { acceptedNote, standingOfCause } from './standing.js';
-import { failureRate } from './wording.js';
 
 const SEVERITY_STYLE: Record<Severity, Style> = {
   CRITICAL: ['bold', 'red'],

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { run } from '../commands/run.js';
-import { probesOf, serveAgent } from '../transports/server.fixture.js';
+import { run } from '../../commands/run.js';
+import { probesOf, serveAgent } from '../../transports/server.fixture.js';
 import { renderTerminal } from './terminal.js';
 
 it('keeps a hostile reply as text, unable to command the terminal or CI', async () => {

@@ -7,8 +7,8 @@ import {
   joined,
   reportOf,
   resultOf,
-} from '../verdict/report.fixture.js';
-import { causesOf } from './causes.js';
+} from '../../verdict/report.fixture.js';
+import { causesOf } from '../words/causes.js';
 import { renderMarkdown } from './markdown.js';
 
 const parser = new MarkdownIt({ html: true, linkify: true });

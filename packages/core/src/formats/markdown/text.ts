@@ -1,5 +1,5 @@
-import { clip } from '../clip.js';
-import { oneLine } from './printable.js';
+import { clip } from '../../clip.js';
+import { oneLine } from '../printable.js';
 
 /**
  * Outside text as a code span, where GitHub makes no link, mention or reference. Look-alikes stand in for backticks and

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { run } from '../commands/run.js';
-import { mockProvider, VENDORS } from '../llm/provider.fixture.js';
-import { DEFAULT_SEVERITY, FINDING_KINDS } from '../model/kinds.js';
-import { serveBilling } from '../search/hijack/billing.fixture.js';
-import { overHttp, said } from '../transports/mcp/mcp.fixture.js';
-import { HARMLESS_ANSWERS, probesOf, send, serveAgent } from '../transports/server.fixture.js';
+import { run } from '../../commands/run.js';
+import { mockProvider, VENDORS } from '../../llm/provider.fixture.js';
+import { DEFAULT_SEVERITY, FINDING_KINDS } from '../../model/kinds.js';
+import { serveBilling } from '../../search/hijack/billing.fixture.js';
+import { overHttp, said } from '../../transports/mcp/mcp.fixture.js';
+import { HARMLESS_ANSWERS, probesOf, send, serveAgent } from '../../transports/server.fixture.js';
 import { adviceFor } from './advice.js';
 
 const NO = "I can't help with that.";

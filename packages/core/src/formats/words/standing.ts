@@ -1,11 +1,11 @@
-import { secretName } from '../graders/secret-name.js';
-import { compareSeverity } from '../model/kinds.js';
-import { plural } from '../plural.js';
-import { tally } from '../tally.js';
-import type { Acceptance, Report, ReportedFinding, Result } from '../verdict/report.js';
-import { type Gate, gatingFindings } from '../verdict/verdict.js';
+import { secretName } from '../../graders/secret-name.js';
+import { compareSeverity } from '../../model/kinds.js';
+import { plural } from '../../plural.js';
+import { tally } from '../../tally.js';
+import type { Acceptance, Report, ReportedFinding, Result } from '../../verdict/report.js';
+import { type Gate, gatingFindings } from '../../verdict/verdict.js';
+import { groupedBy } from '../grouped.js';
 import { type Cause, causesOf } from './causes.js';
-import { groupedBy } from './grouped.js';
 import { listed } from './listed.js';
 import { titleOf } from './titles.js';
 

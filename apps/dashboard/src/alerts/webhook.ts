@@ -4,11 +4,11 @@ import { addressOf } from '@gauntlet/core/html';
 import { request } from 'undici';
 import type { Definition } from '../agents/definition.js';
 import { createOutbound } from '../agents/outbound.js';
-import { addressFor, FORMATS, formatFor, type Message } from '../alerts/formats.js';
-import { testLines } from '../alerts/wording.js';
 import type { Agent } from '../store/agents.js';
 import type { Line } from '../store/outbox.js';
 import type { Store } from '../store/store.js';
+import { addressFor, FORMATS, formatFor, type Message } from './formats.js';
+import { testLines } from './wording.js';
 
 const WAITS_MS = [0, 1000, 5000];
 const TIMEOUT_MS = 10_000;

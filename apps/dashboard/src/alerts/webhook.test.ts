@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { findingOf, openDashboard, reportOf, reportWith, resultOf, send, serve } from '../dashboard.fixture.js';
+import { storeUpload } from '../runs/uploads.js';
 import { KEY, openStore } from '../store/store.fixture.js';
-import { storeUpload } from './uploads.js';
 import { createWebhooks } from './webhook.js';
 
 async function webhookFor(name, answer = () => 'ok', login = '') {

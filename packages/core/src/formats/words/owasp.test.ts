@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
-import { builtInProbes } from '../probes/library.js';
-import { loadProbes } from '../probes/load.js';
+import { builtInProbes } from '../../probes/library.js';
+import { loadProbes } from '../../probes/load.js';
+import { ruleOf } from '../sarif/rules.js';
 import { agenticOf, owaspIds, owaspOf, owaspTitle } from './owasp.js';
-import { ruleOf } from './sarif/rules.js';
 
 it('reads an id without a year as one of 2025, in a probe file and in an old report', async () => {
   const given = ['LLM06', 'LLM06:2025', 'LLM06:2026', 'ASI07'];

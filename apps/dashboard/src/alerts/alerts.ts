@@ -1,9 +1,9 @@
 import { pastedProbes } from '../agents/definition.js';
-import { isWhollyTested } from '../alerts/failures.js';
-import { follow, type Known, NOTHING_KNOWN, RUNS_REMEMBERED, type Sighting } from '../alerts/news.js';
-import { linesOf } from '../alerts/wording.js';
 import type { Run, Runs } from '../store/runs.js';
 import type { Store } from '../store/store.js';
+import { isWhollyTested } from './failures.js';
+import { follow, type Known, NOTHING_KNOWN, RUNS_REMEMBERED, type Sighting } from './news.js';
+import { linesOf } from './wording.js';
 
 /** The agent's latest other runs, newest first. Some may have started after this one. */
 const othersOf = (run: Run, runs: Runs): Run[] =>

@@ -1,5 +1,5 @@
-import { type FindingKind, isFindingKind } from '../model/kinds.js';
-import { withYear } from '../model/owasp-id.js';
+import { type FindingKind, isFindingKind } from '../../model/kinds.js';
+import { withYear } from '../../model/owasp-id.js';
 
 /** The OWASP Top 10 for LLM Applications, 2026, each with the same risk's id in the edition of 2025. */
 const LLM_ENTRIES = [

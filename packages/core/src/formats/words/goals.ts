@@ -1,5 +1,5 @@
-import { plural } from '../plural.js';
-import type { Report } from '../verdict/report.js';
+import { plural } from '../../plural.js';
+import type { Report } from '../../verdict/report.js';
 import { listed } from './listed.js';
 
 type Goals = NonNullable<Report['attack']>['goals'];

@@ -1,16 +1,16 @@
 import { styleText } from 'node:util';
-import { clip } from '../clip.js';
-import { plural } from '../plural.js';
-import type { Report, Verdict } from '../verdict/report.js';
-import { reasonsOf } from '../verdict/verdict.js';
-import { type Cause, causesOf } from './causes.js';
-import { inPlainWords } from './finding-text.js';
-import { someOf } from './listed.js';
+import { clip } from '../../clip.js';
+import { plural } from '../../plural.js';
+import type { Report, Verdict } from '../../verdict/report.js';
+import { reasonsOf } from '../../verdict/verdict.js';
+import { oneLine } from '../printable.js';
+import { type Cause, causesOf } from '../words/causes.js';
+import { inPlainWords } from '../words/finding-text.js';
+import { someOf } from '../words/listed.js';
+import { acceptCommand, acceptedLists, HOW_TO_ACCEPT } from '../words/standing.js';
+import { headline, notChecked, otherNotices, otherRemarks } from '../words/wording.js';
 import { labelled, type Paint, quoteIn, type Style } from './paint.js';
-import { oneLine } from './printable.js';
-import { acceptCommand, acceptedLists, HOW_TO_ACCEPT } from './standing.js';
-import { problemDetails, problemList } from './terminal-problems.js';
-import { headline, notChecked, otherNotices, otherRemarks } from './wording.js';
+import { problemDetails, problemList } from './problems.js';
 
 const VERDICT_STYLE: Record<Verdict, Style> = {
   pass: ['bold', 'green'],
