@@ -13,6 +13,7 @@ import { BUILT_IN_TRANSPORTS } from './transports/index.js';
 
 export { hostedReplay, knowsProbe } from './commands/hosted-replay.js';
 export { resolveSettings } from './commands/options/settings.js';
+export { digest } from './digest.js';
 export { tryJson } from './files/json.js';
 export { parseYaml, parseYamlDocument } from './files/yaml.js';
 export { type Cause, causesOf } from './formats/words/causes.js';

@@ -1,6 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { Report, Result } from '@gauntlet/core';
-import { compareSeverity, couldFindAll, findingKey, gatingFindings, isExcused } from '@gauntlet/core/hosting';
+import { compareSeverity, couldFindAll, digest, findingKey, gatingFindings, isExcused } from '@gauntlet/core/hosting';
 import { type Command, commandOf } from '../store/commands.js';
 
 export type Finding = Result['findings'][number];
@@ -36,7 +35,7 @@ export interface Tested {
 }
 
 /** 16 bits: enough to notice an edit, too few to recover a secret in the text. */
-const tagOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 4);
+const tagOf = (text: string): string => digest(text, 4);
 
 /** What passes between users is made anew for each run, so it cannot be compared. */
 const messagesOf = ({ transcript }: Result): string[] =>

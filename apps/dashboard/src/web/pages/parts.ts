@@ -1,7 +1,6 @@
 import { type Content, type Markup, markup, tag } from '@gauntlet/core/html';
 import type { Outcome, Run } from '../../store/runs.js';
 import type { Page } from '../services.js';
-import { timeText } from './time.js';
 
 const TONES: Record<Outcome, string> = {
   pass: 'pass',
@@ -34,8 +33,6 @@ export function outcomeBadge(run: Run): Markup {
   const tags = caveatsOf(run).map((caveat) => tag(caveat, hasGraveFindings(run) ? 'fail' : ''));
   return markup`<span class="badge ${tone}">${run.outcome}</span>${tags}`;
 }
-
-export const utcText = (time: number): string => timeText(time);
 
 export const runLink = (run: Pick<Run, 'id'>): Markup => markup`<a href="/runs/${run.id}">Run ${run.id}</a>`;
 

@@ -3,8 +3,9 @@ import { plural, type Suites } from '@gauntlet/core/hosting';
 import { addressOf, type Content, type Markup, markup, reportBody } from '@gauntlet/core/html';
 import type { Run } from '../../store/runs.js';
 import { layout } from './layout.js';
-import { heading, outcomeBadge, progressCard, utcText } from './parts.js';
+import { heading, outcomeBadge, progressCard } from './parts.js';
 import { runAgainButton } from './run-again.js';
+import { timeText } from './time.js';
 
 export const SUITE = 'regressions.yaml';
 export const HIJACK_SUITE = 'hijack-regressions.yaml';
@@ -57,7 +58,7 @@ export function runPage({ run, report, suites, previous, hasEndpoint, isBlind }:
   return layout(`Run ${id}`, [
     heading(
       markup`<a href="/agents/${run.agent_id}">${run.agent_name}</a>, run ${id}`,
-      [utcText(run.started_at), run.source === 'replay' && ' · One probe, run again. It is no verdict on the agent.'],
+      [timeText(run.started_at), run.source === 'replay' && ' · One probe, run again. It is no verdict on the agent.'],
       actions,
     ),
     outcome === 'running' && progressCard(run),

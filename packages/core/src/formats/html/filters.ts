@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digest } from '../../digest.js';
 import { SEVERITIES } from '../../model/kinds.js';
 import type { Changes, Report, Result } from '../../verdict/report.js';
 import type { Cause } from '../words/causes.js';
@@ -21,7 +21,7 @@ const word = (name: string): string => `-${encoded(name)}`;
 const words = (names: string[]): string => [...new Set(names)].map(word).join(' ');
 
 /** Short, and the same in every run that has the problem. */
-export const idOfProblem = (key: string): string => createHash('sha256').update(key).digest('hex').slice(0, 10);
+export const idOfProblem = (key: string): string => digest(key, 10);
 
 /** What the script finds and filters a result by. Each attribute is named after its key in the address. */
 export function filterAttributes(result: Result, change: keyof Changes | undefined, problemIds: string[]): Markup {

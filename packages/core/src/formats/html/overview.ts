@@ -3,6 +3,7 @@ import { tally } from '../../tally.js';
 import type { Changes, Report, Result, Saved } from '../../verdict/report.js';
 import { reasonsOf } from '../../verdict/verdict.js';
 import { goalInWords } from '../words/goals.js';
+import { someOf } from '../words/listed.js';
 import { headline, notChecked, otherRemarks } from '../words/wording.js';
 import { acceptedCounts } from './accepted.js';
 import { STATUS_NAMES, tag, verdictBadge } from './badges.js';
@@ -14,8 +15,7 @@ import { reasonText } from './result.js';
 
 const LISTED = 10;
 
-const some = (ids: readonly string[]): string =>
-  ids.slice(0, LISTED).join(', ') + (ids.length > LISTED ? ` and ${ids.length - LISTED} more` : '');
+const some = (ids: readonly string[]): string => someOf(ids, LISTED);
 
 export function verdictCard(report: Report): Markup {
   const { verdict, results, attack, partial, shard } = report;
